@@ -1,0 +1,1 @@
+"""The MCP server: each tool is one request to the language server."""

@@ -1,0 +1,1 @@
+"""Text in, outline out. Nothing here touches the disk, and importing the package loads no parser."""
