@@ -1,0 +1,45 @@
+"""What the full-text index keeps of one file."""
+
+import zlib
+from collections import Counter
+from typing import NamedTuple
+
+from rlm_lsp.syntax.languages import DOCUMENT_LANGUAGES
+from rlm_lsp.syntax.outline import VALUE_KINDS, Outline
+from rlm_lsp.syntax.words import terms_by_line, terms_of
+
+BANDS = 7
+"""A term's count in a file is kept only as its band: 1, 2-3, 4-7 and so on up to 64 or more."""
+
+
+class FileTerms(NamedTuple):
+    length: int
+    """How many terms the file has."""
+    lines: bytes
+    """The terms of each line in order, compressed. `read_lines` gives them back."""
+    identifiers: str
+    """The distinct words of a code file as they are spelt."""
+    names: str
+    """The distinct terms in the names of its definitions and sections."""
+    bands: tuple[str, ...]
+    """Its distinct terms, by band."""
+
+
+def file_terms(language: str, text: str, outline: Outline) -> FileTerms:
+    lines, words = terms_by_line(text)
+    counts = Counter(lines.split())
+    bands: list[list[str]] = [[] for _ in range(BANDS)]
+    for term, count in counts.items():
+        bands[min(count.bit_length(), BANDS) - 1].append(term)
+    names = " ".join(symbol.name for symbol in outline.symbols if symbol.depth == 0 or symbol.kind not in VALUE_KINDS)
+    return FileTerms(
+        length=counts.total(),
+        lines=zlib.compress(lines.encode(), 1),
+        identifiers="" if language in DOCUMENT_LANGUAGES else words,
+        names=" ".join(set(terms_of(names))),
+        bands=tuple(map(" ".join, bands)),
+    )
+
+
+def read_lines(lines: bytes) -> list[str]:
+    return zlib.decompress(lines).decode().split("\n")

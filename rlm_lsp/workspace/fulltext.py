@@ -1,0 +1,77 @@
+"""The full-text tables of the index: which contents hold a term, and the terms of each content.
+
+FTS5 serves only as a compact store of posting lists. Ranking uses neither its query language nor its scoring, so
+nothing in a query can be taken for an operator.
+"""
+
+import sqlite3
+import zlib
+
+from rlm_lsp.syntax.terms import BANDS, FileTerms, read_lines
+from rlm_lsp.syntax.words import words_of
+
+BAND_COLUMNS = tuple(f"band{band}" for band in range(BANDS))
+NAMES_COLUMN = "names"
+
+_COLUMNS = ", ".join((NAMES_COLUMN, *BAND_COLUMNS))
+_VALUES = ", ".join("?" * (1 + BANDS))
+_OPTIONS = """content='', columnsize=0, tokenize="ascii tokenchars '_'" """
+
+SCHEMA = f"""
+CREATE VIRTUAL TABLE IF NOT EXISTS term_index USING fts5({_COLUMNS}, detail=column, {_OPTIONS});
+CREATE VIRTUAL TABLE IF NOT EXISTS term_postings USING fts5vocab(term_index, instance);
+CREATE VIRTUAL TABLE IF NOT EXISTS term_totals USING fts5vocab(term_index, row);
+CREATE VIRTUAL TABLE IF NOT EXISTS identifier_index USING fts5(identifiers, detail=none, {_OPTIONS});
+CREATE TABLE IF NOT EXISTS term_lengths (content_id INTEGER PRIMARY KEY, length INTEGER NOT NULL);
+CREATE TABLE IF NOT EXISTS term_lines (content_id INTEGER PRIMARY KEY, lines BLOB NOT NULL, indexed BLOB NOT NULL);
+"""
+
+
+def add(connection: sqlite3.Connection, content_id: int, terms: FileTerms) -> None:
+    columns = (terms.names, *terms.bands)
+    # A contentless table forgets a row only when given the values that it was indexed with.
+    indexed = zlib.compress("\n".join((terms.identifiers, *columns)).encode(), 1)
+    connection.execute("INSERT INTO term_lines VALUES (?, ?, ?)", (content_id, terms.lines, indexed))
+    connection.execute("INSERT INTO term_lengths VALUES (?, ?)", (content_id, terms.length))
+    connection.execute(f"INSERT INTO term_index (rowid, {_COLUMNS}) VALUES (?, {_VALUES})", (content_id, *columns))
+    connection.execute(
+        "INSERT INTO identifier_index (rowid, identifiers) VALUES (?, ?)", (content_id, terms.identifiers)
+    )
+
+
+def remove(connection: sqlite3.Connection, content_id: int) -> None:
+    row = connection.execute("SELECT indexed FROM term_lines WHERE content_id = ?", (content_id,)).fetchone()
+    if row is None:
+        return
+    identifiers, *columns = read_lines(row[0])
+    connection.execute(
+        f"INSERT INTO term_index (term_index, rowid, {_COLUMNS}) VALUES ('delete', ?, {_VALUES})",
+        (content_id, *columns),
+    )
+    connection.execute(
+        "INSERT INTO identifier_index (identifier_index, rowid, identifiers) VALUES ('delete', ?, ?)",
+        (content_id, identifiers),
+    )
+    connection.execute("DELETE FROM term_lines WHERE content_id = ?", (content_id,))
+    connection.execute("DELETE FROM term_lengths WHERE content_id = ?", (content_id,))
+
+
+def contents_with_identifier(connection: sqlite3.Connection, name: str) -> set[int]:
+    """The code contents that hold the name in any letter case, even in a comment. For an operator, every content."""
+    words = words_of(name)
+    if not words:
+        return set(lengths(connection))
+    every_word = " ".join(f'"{word}"' for word in words)
+    rows = connection.execute("SELECT rowid FROM identifier_index WHERE identifier_index MATCH ?", (every_word,))
+    return {content_id for (content_id,) in rows}
+
+
+def lengths(connection: sqlite3.Connection) -> dict[int, int]:
+    """How many terms each content has."""
+    return dict(connection.execute("SELECT content_id, length FROM term_lengths"))
+
+
+def lines(connection: sqlite3.Connection, content_id: int) -> list[str]:
+    """The terms of each line of a content, or nothing if it has been removed."""
+    row = connection.execute("SELECT lines FROM term_lines WHERE content_id = ?", (content_id,)).fetchone()
+    return read_lines(row[0]) if row else []
