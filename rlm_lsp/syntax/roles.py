@@ -29,11 +29,13 @@ _FOLDER_PATTERNS = [(role, re.compile(pattern, re.IGNORECASE)) for role, pattern
 _NAME_PATTERNS = [(role, re.compile(pattern)) for role, pattern in _NAMES]
 # Below these, folders spell a package name such as com/example/demo.
 _PACKAGE_ROOT = re.compile(r"(?:^|/)(?:java|kotlin|scala)/(?:com|org|net|io)(?:/.*)?$")
+# A Python package's own `test` module is what it offers to its users' tests; only names tell its real tests apart.
+_TEST_SUPPORT = re.compile(r"^((?:src/)?(?!src/)\w+/)test/(?=\w+\.py$)")
 
 
 def role_of(path: str) -> Role:
     """The role of a path that is relative to the workspace and joined by "/"."""
-    folder, _, name = path.rpartition("/")
+    folder, _, name = (_TEST_SUPPORT.sub(r"\1", path) if "/test/" in path else path).rpartition("/")
     inherited = _folder_role(folder)
     if inherited not in ("source", "docs"):
         return inherited

@@ -20,7 +20,7 @@ class FileTerms(NamedTuple):
     identifiers: str
     """The distinct words of a code file as they are spelt."""
     names: str
-    """The distinct terms in the names of its definitions and sections."""
+    """The distinct terms in the names of its definitions and sections, and the `definition_term` of each."""
     bands: tuple[str, ...]
     """Its distinct terms, by band."""
 
@@ -31,14 +31,20 @@ def file_terms(language: str, text: str, outline: Outline) -> FileTerms:
     bands: list[list[str]] = [[] for _ in range(BANDS)]
     for term, count in counts.items():
         bands[min(count.bit_length(), BANDS) - 1].append(term)
-    names = " ".join(symbol.name for symbol in outline.symbols if symbol.depth == 0 or symbol.kind not in VALUE_KINDS)
+    names = {symbol.name for symbol in outline.symbols if symbol.depth == 0 or symbol.kind not in VALUE_KINDS}
+    defined = {definition_term(symbol.name) for symbol in outline.symbols if symbol.name.isidentifier()}
     return FileTerms(
         length=counts.total(),
         lines=zlib.compress(lines.encode(), 1),
         identifiers="" if language in DOCUMENT_LANGUAGES else words,
-        names=" ".join(set(terms_of(names))),
+        names=" ".join(defined.union(terms_of(" ".join(names)))),
         bands=tuple(map(" ".join, bands)),
     )
+
+
+def definition_term(name: str) -> str:
+    """The term that only a file defining this very name has. No other term holds an underscore."""
+    return f"_{name.lower()}"
 
 
 def read_lines(lines: bytes) -> list[str]:
