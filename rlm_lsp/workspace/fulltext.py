@@ -10,10 +10,10 @@ import zlib
 from rlm_lsp.syntax.terms import BANDS, FileTerms, read_lines
 from rlm_lsp.syntax.words import words_of
 
-BAND_COLUMNS = tuple(f"band{band}" for band in range(BANDS))
-NAMES_COLUMN = "names"
+_BAND_COLUMNS = tuple(f"band{band}" for band in range(BANDS))
+_NAMES_COLUMN = "names"
 
-_COLUMNS = ", ".join((NAMES_COLUMN, *BAND_COLUMNS))
+_COLUMNS = ", ".join((_NAMES_COLUMN, *_BAND_COLUMNS))
 _VALUES = ", ".join("?" * (1 + BANDS))
 _OPTIONS = """content='', columnsize=0, tokenize="ascii tokenchars '_'" """
 
@@ -75,3 +75,16 @@ def lines(connection: sqlite3.Connection, content_id: int) -> list[str]:
     """The terms of each line of a content, or nothing if it has been removed."""
     row = connection.execute("SELECT lines FROM term_lines WHERE content_id = ?", (content_id,)).fetchone()
     return read_lines(row[0]) if row else []
+
+
+def total(connection: sqlite3.Connection, term: str) -> int:
+    """How many contents hold a term. Several times cheaper than its postings."""
+    row = connection.execute("SELECT doc FROM term_totals WHERE term = ?", (term,)).fetchone()
+    return row[0] if row else 0
+
+
+def postings(connection: sqlite3.Connection, term: str) -> tuple[list[list[int]], list[int]]:
+    """The contents that hold a term, by band, and those that hold it in a name."""
+    rows = connection.execute("SELECT col, group_concat(doc) FROM term_postings WHERE term = ? GROUP BY col", (term,))
+    found = {column: list(map(int, contents.split(","))) for column, contents in rows}
+    return [found.get(column, []) for column in _BAND_COLUMNS], found.get(_NAMES_COLUMN, [])
