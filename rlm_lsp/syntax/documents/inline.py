@@ -9,7 +9,7 @@ _MAX_LENGTH = 1000
 _ANY_MARK = re.compile(r"[`*_\[<\\&~{]")
 _LITERAL = re.compile(
     r"""
-    \\(?P<escaped>[!-/:-@\[-`{-~ ])
+    \\(?P<escaped>[!-/:-@\[-`{-~ ]|(?<=`\\)\w)
     | (?<!\w):[\w.:+-]+:`(?P<role>[^`]+)`
     | (?<!`)`(?P<reference>[^`]+)`__?(?![\w`])
     | (?<!`)(?P<ticks>`++)(?P<code>.+?)(?<!`)(?P=ticks)(?!`)
@@ -27,9 +27,13 @@ _TAG = re.compile(
     r"(?:\s[^<>]*)?/?>"
 )
 _ANCHOR = re.compile(r"\{:? ?#[^{}]*\}$")
-# `__init__` is a name far more often than it is bold text.
 _EMPHASIS = re.compile(
-    r"(\*{1,3}|~~)(?=[^\s*])(.+?)(?<=[^\s*])\1|(?<!\w)(?!__[a-z_]+__)(_{1,3})(?=[^\s_])(.+?)\3(?!\w)"
+    r"""
+    (\*{1,3}|~~) (?=\S) ([^*~]++) (?<=\S) \1
+    # `__init__` is a name far more often than it is bold text.
+    | (?<!\w) (?!__[a-z_]+__) (_{1,3}) (?=\S) ((?:[^_]|(?<=[^\W_])_(?=[^\W_]))++) \3 (?!\w)
+    """,
+    re.VERBOSE,
 )
 _ENTITY = re.compile(r"&#?\w+;")
 _PLACEHOLDER = "\0"
@@ -65,6 +69,7 @@ def _without_marks(text: str) -> str:
         text = _LINK.sub(r"\1", _IMAGE.sub(r"\1", text))
     if "<" in text:
         text = _TAG.sub("", _AUTOLINK.sub(r"\1", text))
-    for _nesting in range(2):
-        text = _EMPHASIS.sub(lambda match: match[2] or match[4], text)
+    if "*" in text or "_" in text or "~" in text:
+        for _nesting in range(2):
+            text = _EMPHASIS.sub(lambda match: match[2] or match[4], text)
     return _ENTITY.sub(lambda match: html.unescape(match[0]), _ANCHOR.sub("", text))

@@ -50,7 +50,9 @@ _LONE_TAG = re.compile(rf"(?:<[a-z][a-z0-9-]*+(?:{_ATTRIBUTE})*+ */?>|</[a-z][a-
 def markdown_headings(lines: Sequence[str]) -> list[Heading]:
     scanner = _Scanner(lines)
     for index in range(_front_matter_length(lines), len(lines)):
-        scanner.read(index)
+        # A second blank line in a row changes nothing.
+        if lines[index] or lines[index - 1]:
+            scanner.read(index)
     return scanner.headings
 
 

@@ -21,7 +21,7 @@ def plain_headings(lines: Sequence[str]) -> list[Heading]:
 
 
 def _hash_headings(lines: Sequence[str]) -> list[Heading]:
-    """In requirements.txt or CMakeLists.txt a `#` starts a comment, which has one level and sits on what it explains."""
+    """In requirements.txt or CMakeLists.txt a `#` starts a comment, which sits on what it explains."""
     if not any(line.startswith("## ") and _stands_alone(lines, index) for index, line in enumerate(lines)):
         return []
     headings = markdown_headings(lines)

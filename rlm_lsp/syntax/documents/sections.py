@@ -14,8 +14,8 @@ MAX_DOC = 200
 MAX_DEPTH = 16
 
 _LINES_SEARCHED_FOR_PROSE = 12
-_PROSE = re.compile(r"""[*_`"'(\[]{0,3}[^\W_]|:[\w:]+:`|\[?`""")
-_SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\d)[.!?](?= |$)|[。！？]")
+_PROSE = re.compile(r"""(?!\d+[.)] )[*_`"'(\[]{0,3}[^\W_]|:[\w:]+:`|\[?`""")
+_SENTENCE_END = re.compile(r"[.!?](?<!\be\.g\.)(?<!\bi\.e\.)(?= |$)|[。！？]")
 
 
 class Heading(NamedTuple):
@@ -94,9 +94,9 @@ def _first_sentence(body: Sequence[str]) -> str:
             break
         if starts_block and _PROSE.match(line):
             paragraph = takewhile(_continues_prose, body[index : index + 4])
-            text = plain_text(" ".join(paragraph)[: 3 * MAX_DOC])
+            text = " ".join(paragraph)[: 3 * MAX_DOC]
             end = _SENTENCE_END.search(text)
-            return _shortened(text[: end.end()] if end else text.rstrip(":"), MAX_DOC)
+            return _shortened(plain_text(text[: end.end()] if end else text).rstrip(": "), MAX_DOC)
         starts_block = not line.strip()
     return ""
 
