@@ -1,42 +1,175 @@
-"""Outlines source code."""
+"""Outlines source code: nests what a language's query found, and gives each definition its name, range and doc."""
 
-from tree_sitter import Parser, QueryCursor
+import re
+from bisect import bisect_right
+from itertools import accumulate
 
-from rlm_lsp.syntax.grammars import grammar_of, query_of
-from rlm_lsp.syntax.outline import Kind, Outline, Symbol
+from rlm_lsp.syntax.asides import Asides
+from rlm_lsp.syntax.captures import Captures, Definition, Span
+from rlm_lsp.syntax.doc_text import doc_text
+from rlm_lsp.syntax.languages import CODE_LANGUAGES
+from rlm_lsp.syntax.outline import CALLABLE_KINDS, TYPE_KINDS, VALUE_KINDS, Fold, Kind, Outline, Symbol
+from rlm_lsp.syntax.parsing import first_error, parse
+from rlm_lsp.syntax.signatures import header_signature, one_line, value_signature
 
-_KINDS: tuple[Kind, ...] = ("function", "class", "type", "variable", "field")
+_LONG_COMMENT_LINES = 3
+_MAX_IMPORT = 1000
+# How much source a signature is made from.
+_MAX_BEFORE_NAME = 2000
+_MAX_AFTER_VALUE = 200
+_MAX_AFTER_NAME = 100_000
+
+_METHOD_HOLDERS = TYPE_KINDS | {"impl"} | VALUE_KINDS
+_LEAF_KINDS = VALUE_KINDS | {"type"}
+_TYPE_ARGUMENTS = re.compile(r"[<\[].*", re.S)
+_PATH_SEPARATOR = re.compile(r"::|\\")
+_OPERATOR = re.compile(r"operator\b\s*(\(\s*\)|[^(]*)")
 
 
 def code_outline(language: str, text: str) -> Outline:
-    source = text.encode(errors="replace")
-    root = Parser(grammar_of(language)).parse(source).root_node
-    found, imports = {}, []
-    for _, match in QueryCursor(query_of(language)).matches(root):
-        if "name" in match:
-            kind = next(kind for kind in _KINDS if kind in match)
-            found[match[kind][0].start_byte] = kind, match
-        elif "import" in match:
-            imports.append(" ".join(source[slice(*match["import"][0].byte_range)].decode().split()))
-    symbols: list[Symbol] = []
-    stack: list[tuple[int, Symbol]] = []
-    for start, (kind, match) in sorted(found.items()):
-        node, name = match[kind][0], match["name"][0]
-        while stack and stack[-1][0] <= start:
-            stack.pop()
-        bare = source[slice(*name.byte_range)].decode()
-        parent = stack[-1][1] if stack else None
-        if kind == "function" and parent and parent.kind == "class":
-            kind = "method"
-        header = source[start : (match["body"][0].start_byte if "body" in match else node.end_byte)].decode()
-        doc = source[slice(*match["doc"][0].byte_range)].decode().strip("\"' \n") if "doc" in match else ""
-        outer = node.parent if node.parent and node.parent.type == "decorated_definition" else node
-        symbol = Symbol(
-            bare, f"{parent.qualified}.{bare}" if parent else bare, kind, len(stack),
-            outer.start_point[0] + 1, outer.start_point[1], node.end_point[0] + 1, node.end_point[1],
-            name.start_point[0] + 1, name.start_point[1], name.end_point[1],
-            " ".join(header.split()).rstrip(":")[:110], " ".join(doc.split("\n\n")[0].split())[:300],
-        )  # fmt: skip
-        symbols.append(symbol)
-        stack.append((node.end_byte, symbol))
-    return Outline(tuple(symbols), imports=tuple(imports))
+    source, root, found = parse(language, text)
+    builder = _Builder(language, source, found)
+    error = first_error(root)
+    return Outline(
+        symbols=tuple(builder.symbols()),
+        folds=tuple(sorted(builder.folds(), key=lambda fold: fold.start_line)),
+        imports=tuple(builder.imports()),
+        problem="" if error is None else f"syntax error at L{builder.line(error)}",
+    )
+
+
+class _Builder:
+    def __init__(self, language: str, source: bytes, found: Captures) -> None:
+        self._language = CODE_LANGUAGES[language]
+        self._source = source
+        self._found = found
+        self._asides = Asides(source, found)
+        self._line_starts = [0, *accumulate(len(line) + 1 for line in source.split(b"\n"))]
+
+    def line(self, offset: int) -> int:
+        return bisect_right(self._line_starts, offset)
+
+    def symbols(self) -> list[Symbol]:
+        symbols: list[Symbol] = []
+        # The open ranges, each with its innermost symbol and whether what it holds is local.
+        stack: list[tuple[int, int, Symbol | None, bool]] = [(-1, len(self._source) + 1, None, False)]
+        for start, end, definition in self._in_order():
+            # Names declared together share one range, and neither holds the other.
+            while stack[-1][1] < end or stack[-1][:2] == (start, end):
+                stack.pop()
+            _, _, parent, is_local = stack[-1]
+            if definition is None:
+                stack.append((start, end, parent, True))
+            elif not (is_local and definition.global_only):
+                symbol = self._symbol(definition, start, end, parent, is_local)
+                if symbols and symbols[-1][:8] == symbol[:8]:  # typedef struct point {...} point;
+                    symbols.pop()
+                symbols.append(symbol)
+                stack.append((start, end, symbol, symbol.kind in CALLABLE_KINDS))
+        return symbols
+
+    def imports(self) -> list[str]:
+        return [one_line(self._asides.code(*span))[:_MAX_IMPORT] for span in sorted(self._found.imports)]
+
+    def folds(self) -> list[Fold]:
+        comments = [Fold("comment", self.line(start), self.line(end)) for start, end in self._asides.comment_blocks]
+        blocks: list[Span] = []
+        for start, end in sorted(self._found.imports):
+            end = self._asides.code_end(end)
+            if blocks and not self._asides.code(blocks[-1][1], start).strip("; \t\n"):
+                start = blocks.pop()[0]
+            blocks.append((start, end))
+        imports = [Fold("imports", self.line(start), self.line(end)) for start, end in blocks]
+        return [fold for fold in imports if fold.end_line > fold.start_line] + [
+            fold for fold in comments if fold.end_line - fold.start_line + 1 >= _LONG_COMMENT_LINES
+        ]
+
+    def _in_order(self) -> list[tuple[int, int, Definition | None]]:
+        """The definitions and local scopes, each before those inside it."""
+        wrappers = self._found.wrappers
+        entries: list[tuple[int, int, bool, Span, Definition | None]] = []
+        for name, definition in self._found.definitions.items():
+            span = definition.start, definition.end
+            while wrappers.get(span, span) != span:
+                span = wrappers[span]
+            end = max(self._asides.code_end(span[1]), name[1])
+            # Of names that share a range, the one that can have members comes last and gets them.
+            entries.append((span[0], -end, definition.kind not in _LEAF_KINDS, name, definition))
+        taken = {(definition.start, definition.end) for definition in self._found.definitions.values()}
+        for start, end in self._found.locals - taken:
+            entries.append((start, -self._asides.code_end(end), True, (end, end), None))
+        entries.sort()
+        return [(start, -end, definition) for start, end, _, _, definition in entries]
+
+    def _symbol(self, definition: Definition, start: int, end: int, parent: Symbol | None, is_local: bool) -> Symbol:
+        source, line_starts = self._source, self._line_starts
+        name_start, name_end = definition.name
+        spelling = source[name_start:name_end].decode(errors="replace")
+        qualified = name = spelling if spelling.isidentifier() else _plain_name(spelling)
+        if definition.owners:
+            owners = (_owner_name(source[slice(*owner)].decode(errors="replace")) for owner in definition.owners)
+            qualified = ".".join([*owners, name])
+        kind = self._kind(definition, name, None if is_local else parent)
+        signature = self._signature(definition, kind, start, spelling)
+        start, comment = self._asides.lead(start)
+        doc = definition.doc or comment or (self._asides.trailing_comment(end) if definition.body is None else None)
+        start_line = bisect_right(line_starts, start)
+        name_line = bisect_right(line_starts, name_start, start_line)
+        end_line = bisect_right(line_starts, end, name_line)
+        name_line_start = line_starts[name_line - 1]
+        return Symbol(
+            name,
+            f"{parent.qualified}.{qualified}" if parent else qualified,
+            kind,
+            parent.depth + 1 if parent else 0,
+            start_line,
+            start - line_starts[start_line - 1],
+            end_line,
+            end - line_starts[end_line - 1],
+            name_line,
+            name_start - name_line_start,
+            min(name_end, line_starts[name_line] - 1) - name_line_start,
+            signature,
+            doc_text(source, *doc) if doc else "",
+        )
+
+    def _kind(self, definition: Definition, name: str, holder: Symbol | None) -> Kind:
+        kind = definition.kind
+        is_member = bool(definition.owners) or (holder is not None and holder.kind in _METHOD_HOLDERS)
+        if kind == "function" or kind == "method":
+            if kind == "function" and not is_member:
+                return kind
+            return "constructor" if name == self._language.constructor else "method"
+        if kind == "constructor" and not is_member:
+            return "function"
+        if kind == "variable" or kind == "field":
+            if name.isupper() and len(name) > 2:
+                return "constant"
+            return "field" if is_member else kind
+        return kind
+
+    def _signature(self, definition: Definition, kind: Kind, start: int, name: str) -> str:
+        code, body = self._asides.code, definition.body
+        name_start, name_end = definition.name
+        if body and body[1] <= name_start:
+            return one_line(f"{code(start, body[0])} {{…}} {name}")
+        # A twin's signature leaves out the long ones before it.
+        before = code(start, name_start) if name_start - start < _MAX_BEFORE_NAME else "… "
+        if body or kind in CALLABLE_KINDS:
+            after = code(name_end, min(body[0] if body else definition.end, name_end + _MAX_AFTER_NAME))
+            return header_signature(before, name, after, self._language.type_first)
+        end = min(definition.end, name_end + _MAX_AFTER_VALUE)
+        # The padding keeps a value that was cut from passing for a short one.
+        return value_signature(before, name, code(name_end, end) + ("" if end == definition.end else "…" * 64))
+
+
+def _plain_name(spelling: str) -> str:
+    """Without quotes, and with one spelling for each operator."""
+    if operator := _OPERATOR.match(spelling):
+        symbol = one_line(operator[1])
+        return f"operator {symbol}" if symbol[:1].isalpha() else "operator" + symbol.replace(" ", "")
+    return _PATH_SEPARATOR.sub(".", one_line(spelling)).strip("\"'`:") or spelling
+
+
+def _owner_name(spelling: str) -> str:
+    return _PATH_SEPARATOR.sub(".", one_line(_TYPE_ARGUMENTS.sub("", spelling))).strip('*&(). "')

@@ -20,10 +20,29 @@ class CodeLanguage(NamedTuple):
     """The files in queries/ to use, separated by spaces. By default, the one named after the language."""
     constructor: str = ""
     """The method name that marks a constructor."""
+    type_first: bool = False
+    """Whether a parameter's type stands before its name."""
 
 
 CODE_LANGUAGES = {
     "python": CodeLanguage(".py .pyi .pyw", "tree_sitter_python", constructor="__init__"),
+    "javascript": CodeLanguage(
+        ".js .jsx .mjs .cjs", "tree_sitter_javascript", queries="javascript ecmascript", constructor="constructor"
+    ),
+    "typescript": CodeLanguage(
+        ".ts .mts .cts", "tree_sitter_typescript", "language_typescript", "typescript ecmascript", "constructor"
+    ),
+    "tsx": CodeLanguage(".tsx", "tree_sitter_typescript", "language_tsx", "typescript ecmascript", "constructor"),
+    "go": CodeLanguage(".go", "tree_sitter_go"),
+    "rust": CodeLanguage(".rs", "tree_sitter_rust"),
+    "java": CodeLanguage(".java", "tree_sitter_java", type_first=True),
+    "c": CodeLanguage(".c .h", "tree_sitter_c", type_first=True),
+    "cpp": CodeLanguage(
+        ".cpp .cc .cxx .c++ .hpp .hh .hxx .h++ .ipp .inl .tpp .tcc .cppm .ino",
+        "tree_sitter_cpp",
+        queries="cpp c",
+        type_first=True,
+    ),
 }
 
 _DOCUMENT_FILES = {

@@ -1,16 +1,18 @@
-(function_definition
-  name: (identifier) @name
-  parameters: (parameters) @parameters
-  body: (block . (expression_statement . (string) @doc .)?) @body) @function
-
-(class_definition
-  name: (identifier) @name
-  body: (block . (expression_statement . (string) @doc .)?) @body) @class
-
+(function_definition name: (identifier) @name body: (block . (expression_statement . (string) @doc .))) @function
+(function_definition name: (identifier) @name) @function
+(class_definition name: (identifier) @name body: (block . (expression_statement . (string) @doc .))) @class
+(class_definition name: (identifier) @name) @class
 (type_alias_statement left: (type [(identifier) @name (generic_type (identifier) @name)])) @type
 
-(module (expression_statement (assignment left: (identifier) @name) @variable))
 (class_definition body: (block (expression_statement (assignment left: (identifier) @name) @field)))
+(module (expression_statement (assignment left: [(identifier) @name (pattern_list (identifier) @name)]) @variable))
+; Constants one level into an `if` or `try`.
+(module
+  [(if_statement (block (expression_statement (assignment left: (identifier) @name) @constant)))
+   (if_statement (_ (block (expression_statement (assignment left: (identifier) @name) @constant))))
+   (try_statement (block (expression_statement (assignment left: (identifier) @name) @constant)))
+   (try_statement (_ (block (expression_statement (assignment left: (identifier) @name) @constant))))]
+  (#match? @name "^[A-Z_][A-Z0-9_]+$"))
 
 (decorator) @attribute
 (comment) @comment

@@ -1,0 +1,109 @@
+"""Runs a language's query over a tree and reduces its matches to byte offsets.
+
+docs/languages.md lists the capture names that the query files share.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import get_args
+
+from tree_sitter import Node, QueryCursor
+
+from rlm_lsp.syntax import c_declarators
+from rlm_lsp.syntax.grammars import query_of
+from rlm_lsp.syntax.outline import VALUE_KINDS, Kind
+
+Span = tuple[int, int]
+Match = dict[str, list[Node]]
+
+_KINDS = frozenset(get_args(Kind))
+# A query's cost grows with the square of the depth, and no definition lies deeper than this.
+_MAX_DEPTH = 120
+_REWRITERS = {"c": c_declarators.resolve, "cpp": c_declarators.resolve}
+
+# Most nodes are deep in expressions. Where a pattern finds the start of whatever else may be wanted down there,
+# the query visits only the top of the tree and those places, which takes a third of the time.
+_SHALLOW_DEPTH = 4
+_DEEP_STARTS = {"python": re.compile(rb"\n[ \t]+((?:def|class|async|import|from|type) |@.)|#()")}
+
+
+@dataclass(slots=True)
+class Definition:
+    kind: Kind
+    start: int
+    end: int
+    name: Span
+    body: Span | None
+    doc: Span | None
+    owners: list[Span]
+    global_only: bool
+    """Whether it is left out when it stands inside a function."""
+    pattern: int
+
+
+@dataclass(slots=True)
+class Captures:
+    definitions: dict[Span, Definition] = field(default_factory=dict)
+    """By the span of the name."""
+    wrappers: dict[Span, Span] = field(default_factory=dict)
+    """From a node to the one that widens its range, such as its `export` or `template`."""
+    comments: set[Span] = field(default_factory=set)
+    attributes: set[Span] = field(default_factory=set)
+    imports: set[Span] = field(default_factory=set)
+    locals: set[Span] = field(default_factory=set)
+    """Anonymous functions and blocks."""
+
+
+def capture(language: str, source: bytes, root: Node) -> Captures:
+    found = Captures()
+    spans = {"comment": found.comments, "attribute": found.attributes, "import": found.imports, "local": found.locals}
+    rewrite = _REWRITERS.get(language)
+    for pattern, match in _matches(language, source, root):
+        if rewrite:
+            match = rewrite(match)
+        if "name" in match:
+            _add_definition(found.definitions, pattern, match)
+        elif "wrapper" in match:
+            found.wrappers[match["wrapped"][0].byte_range] = match["wrapper"][0].byte_range
+        else:
+            for name, nodes in match.items():
+                if name in spans:
+                    spans[name].add(nodes[0].byte_range)
+    return found
+
+
+def _matches(language: str, source: bytes, root: Node) -> Iterator[tuple[int, Match]]:
+    cursor = QueryCursor(query_of(language))
+    deep_starts = _DEEP_STARTS.get(language)
+    cursor.set_max_start_depth(_SHALLOW_DEPTH if deep_starts and not root.has_error else _MAX_DEPTH)
+    matches = cursor.matches(root)
+    yield from matches
+    if deep_starts and not root.has_error:
+        seen = {nodes[0].start_byte for _, match in matches for nodes in match.values()}
+        cursor.set_max_start_depth(0)
+        for hit in deep_starts.finditer(source):
+            start = hit.start(1) if hit[1] else hit.start()
+            if start not in seen and (node := root.descendant_for_byte_range(start, hit.end())):
+                yield from cursor.matches(node)
+
+
+def _add_definition(definitions: dict[Span, Definition], pattern: int, match: Match) -> None:
+    """Where several patterns match one name, the first in the query file wins."""
+    name = match["name"][0].byte_range
+    if name[0] == name[1] or (name in definitions and definitions[name].pattern <= pattern):
+        return
+    (kind,) = _KINDS.intersection(match)
+    nodes = match[kind]
+    body = match["body"][0] if "body" in match else nodes[-1].child_by_field_name("body")
+    definitions[name] = Definition(
+        kind,
+        nodes[0].start_byte,
+        nodes[-1].end_byte,
+        name,
+        body.byte_range if body else None,
+        match["doc"][0].byte_range if "doc" in match else None,
+        [owner.byte_range for owner in match["owner"]] if "owner" in match else [],
+        kind in VALUE_KINDS or "global" in match,
+        pattern,
+    )

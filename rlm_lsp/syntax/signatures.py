@@ -1,0 +1,160 @@
+"""Shortens the header of a definition to one line. Works on text, so that every language gets the same treatment."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+MAX_SIGNATURE = 110
+_SHORT = 64
+_MAX_PREFIX = 48
+_MAX_RESULT = 36
+_MAX_ANNOTATION = 28
+_MAX_DEFAULT = 16
+
+_CLOSERS = {"(": ")", "[": "]", "{": "}", "<": ">"}
+_TOKEN = re.compile(
+    r'''""".*?"""|\'\'\'.*?\'\'\'|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'(?!\w)|`[^`]*`'''  # strings, but no lifetimes
+    r"|[-=]>|[=!<>]=|::|<<|<-|(?<![\s(])<|(?<=template )<|(?<== )<|[(\[{}\])>,:=]"
+)
+_LOOSE_SPACE = re.compile(r"(?<=[(\[]) |,? (?=[)\]])|(?<=\w<) |, (?=>)")
+_LAST_NAME = re.compile(r"([$\w]+)(?:\[\w*\])*$|\(\*(\w+)\)")
+_VALUE_OPENER = re.compile(r"""[^"'`(\[{]*([(\[{])""")
+
+
+class _Parameter(NamedTuple):
+    text: str
+    name: str
+    default: str
+
+
+def header_signature(before: str, name: str, after: str, type_first: bool) -> str:
+    """The signature of a function or type, from the text before its name and that between its name and its body."""
+    after = after.rstrip(" \t\n{:;=\\")
+    whole = one_line(before + name + after)
+    if len(whole) <= _SHORT:
+        return whole
+    head = _head(before, name)
+    after = _spaced(after)
+    group = next((group for group in _groups(after) if after[group[0]] == "("), None)
+    if not group:
+        return _cut(head + _shorten(after, MAX_SIGNATURE - len(head)), max(MAX_SIGNATURE, len(head) + 1))
+    head += _shorten(after[: group[0]], _MAX_ANNOTATION) + "("
+    tail = ")" + _shorten(after[group[1] :], _MAX_RESULT)
+    parameters = [_parameter(text, type_first) for text in _split(after[group[0] + 1 : group[1] - 1], ",") if text]
+    return head + _parameter_list(parameters, MAX_SIGNATURE - len(head) - len(tail)) + tail
+
+
+def value_signature(before: str, name: str, after: str) -> str:
+    """The signature of what has no body: all of it if short, or else with the value left out."""
+    after = after.rstrip(" \t\n;,")
+    whole = one_line(before + name + after)
+    if len(whole) <= _SHORT:
+        return whole
+    head, after = _head(before, name), _spaced(after)
+    room = max(_SHORT - len(head), _MAX_ANNOTATION)
+    opener = _VALUE_OPENER.match(after, after.find("=", 0, room) + 1)
+    if opener and opener.end() <= room + _MAX_DEFAULT and len(after) > room:
+        return f"{head}{after[: opener.end()]}…{_CLOSERS[opener[1]]}"
+    return head + _cut(after, room)
+
+
+def one_line(text: str) -> str:
+    line = " ".join(text.split())
+    return line if line == text else _LOOSE_SPACE.sub("", line.replace("\\ ", ""))
+
+
+def _spaced(text: str) -> str:
+    """On one line, but still apart from the name before it."""
+    return (" " if text[:1].isspace() else "") + one_line(text)
+
+
+def _head(before: str, name: str) -> str:
+    prefix = one_line(before + "x")[:-1]
+    if len(prefix) > _MAX_PREFIX:
+        prefix = _collapse(prefix, keep_first=False)
+    if len(prefix) > _MAX_PREFIX:
+        prefix = "… " + prefix[-_MAX_PREFIX:].partition(" ")[2]
+    return prefix + one_line(name)
+
+
+def _parameter_list(parameters: list[_Parameter], room: int) -> str:
+    """As much as fits: annotations go first, then defaults, and names last."""
+    names = [parameter.name for parameter in parameters]
+    for items in (
+        (parameter.text for parameter in parameters),
+        (parameter.name + parameter.default for parameter in parameters),
+        names,
+    ):
+        if len(text := ", ".join(items)) <= room:
+            return text
+    kept = text[: max(room - 1, 0)].rpartition(", ")[0]
+    return f"{kept}, …" if kept else "…"
+
+
+def _parameter(text: str, type_first: bool) -> _Parameter:
+    declaration, *values = _split(text, "=")
+    equals = " = " if text.startswith(" ", len(declaration)) else "="
+    value = "=".join(values)
+    value = value if len(value) <= _MAX_DEFAULT else "…"
+    name, *annotation = _split(declaration, ":")
+    if annotation and annotation[0]:
+        name = _shorten(name, _SHORT)
+        declaration = f"{name}: {_shorten(':'.join(annotation), _MAX_ANNOTATION)}"
+    elif type_first and (last := _LAST_NAME.search(declaration[-_SHORT:])):
+        name = last[1] or last[2]
+        if len(declaration) - len(name) > _MAX_ANNOTATION and declaration.endswith(name):
+            declaration = f"{_shorten(declaration.removesuffix(name).rstrip(), _MAX_ANNOTATION)} {name}"
+    else:
+        declaration = _shorten(declaration, _SHORT)
+        name = declaration if declaration.startswith(("{", "[", "&", "mut ")) else declaration.partition(" ")[0]
+    return _Parameter(declaration + (equals + value if value else ""), name, f"={value}" if value else "")
+
+
+def _shorten(text: str, limit: int) -> str:
+    if len(text) <= limit:
+        return text
+    gentle = _collapse(text, keep_first=True)
+    return gentle if len(gentle) <= limit else _cut(_collapse(text, keep_first=False), limit)
+
+
+def _cut(text: str, limit: int) -> str:
+    return text if len(text) <= limit else text[: max(limit - 1, 0)].rstrip(" ,…") + "…"
+
+
+def _collapse(text: str, keep_first: bool) -> str:
+    """Leaves out what stands in brackets, or all but its first item."""
+    parts, position = [], 0
+    for start, end in _groups(text):
+        inner = text[start + 1 : end - 1]
+        first, *others = _split(inner, ",")
+        if len(inner) > 3:
+            inner = f"{first}, …" if keep_first and others else "…"
+        parts.append(text[position : start + 1] + inner)
+        position = end - 1
+    return "".join(parts) + text[position:]
+
+
+def _split(text: str, separator: str) -> list[str]:
+    cuts = [start for token, start, _ in _top_level(text) if token == separator]
+    return [text[start + 1 : end].strip() for start, end in zip([-1, *cuts], [*cuts, len(text)], strict=True)]
+
+
+def _groups(text: str) -> Iterator[tuple[int, int]]:
+    return ((start, end) for token, start, end in _top_level(text) if token in _CLOSERS)
+
+
+def _top_level(text: str) -> Iterator[tuple[str, int, int]]:
+    """The punctuation outside brackets and strings. A whole bracketed group comes as its opener."""
+    opened: list[tuple[str, int]] = []
+    for match in _TOKEN.finditer(text):
+        token = match[0]
+        if token in _CLOSERS:
+            opened.append((token, match.start()))
+        elif not opened:
+            yield token, match.start(), match.end()
+        elif token in (")", "]", "}") or (token == ">" and opened[-1][0] == "<"):
+            opener, start = opened.pop()
+            while opened and opener == "<" and token != ">":  # That `<` was a comparison.
+                opener, start = opened.pop()
+            if not opened:
+                yield opener, start, match.end()
