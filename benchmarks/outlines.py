@@ -53,7 +53,7 @@ def _outline_all(files: dict[Path, str]) -> Found:
     for language in set(files.values()):
         code_outline(language, "")  # Compiles the query.
     for path, language in files.items():
-        decoded = UnicodeDammit(path.read_bytes(), user_encodings=["utf-8", "cp1252"]).unicode_markup
+        decoded = UnicodeDammit(path.read_bytes() or b"\n", user_encodings=["utf-8", "cp1252"]).unicode_markup
         text = (decoded or "").replace("\r\n", "\n")
         start = time.process_time()
         Parser(grammar_of(language)).parse(text.encode())
@@ -66,7 +66,9 @@ def _outline_all(files: dict[Path, str]) -> Found:
 
 
 def _report(expected: list[Expected], found: Found, show: int) -> None:
-    missed = [each for each in expected if each[:3] not in found]
+    # `typedef struct point {...} point;` is one symbol of ours, whose name is the second.
+    tags = {(path, name, symbol.start_line) for (path, name, _), symbol in found.items() if symbol.kind in TYPE_KINDS}
+    missed = [each for each in expected if each[:3] not in found and each[:3] not in tags]
     ranged = [(each, found[each[:3]]) for each in expected if each[:3] in found and each.end_line]
     shifted = [
         (each, symbol)

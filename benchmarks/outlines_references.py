@@ -13,6 +13,7 @@ _CTAGS_KINDS = {
     "function", "func", "method", "methodSpec", "singletonMethod", "prototype",
     "class", "struct", "union", "enum", "interface", "annotation", "trait", "type", "talias", "typedef",
 }  # fmt: skip
+_MACRO_NAME = re.compile(r"[A-Z_][A-Z0-9_]{2,}")
 
 
 class Expected(NamedTuple):
@@ -47,8 +48,10 @@ def universal_ctags(paths: list[Path]) -> Iterator[Expected]:
     command += ["--kinds-C=+p", "--kinds-C++=+p", "--sort=no", "-L", "-"]
     for row in _json_rows(command, paths):
         tag = json.loads(row)
-        if tag.get("kind") in _CTAGS_KINDS:
-            name = re.sub(r"^operator (?=\W)", "operator", tag["name"])
+        # Ctags takes a macro's use, such as `TEST(Suite, Case)` or `GUARDED_BY(mutex)`, for a function of that name.
+        is_macro_use = tag.get("kind") in ("function", "prototype") and _MACRO_NAME.fullmatch(tag["name"])
+        if tag.get("kind") in _CTAGS_KINDS and not is_macro_use:
+            name = re.sub(r"^operator (?=\W)", "operator", tag["name"].strip())
             yield Expected(tag["path"], name, tag["line"], end_line=tag.get("end"))
 
 

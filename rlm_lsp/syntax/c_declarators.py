@@ -2,6 +2,8 @@
 
 from tree_sitter import Node
 
+Match = dict[str, list[Node]]
+
 _WRAPPING = frozenset(
     {
         "array_declarator", "attributed_declarator", "function_declarator", "init_declarator",
@@ -13,7 +15,7 @@ _QUALIFIED = frozenset({"qualified_identifier", "template_function", "template_m
 _STATEMENTS = frozenset({b"if", b"else", b"for", b"while", b"switch", b"return", b"sizeof", b"catch", b"do"})
 
 
-def resolve(match: dict[str, list[Node]]) -> dict[str, list[Node]]:
+def resolve(match: Match) -> Match:
     """Turns @declarator into @name and @owner, and settles whether a declaration is of a function or a value."""
     if "declarator" not in match:
         return match
@@ -33,6 +35,15 @@ def resolve(match: dict[str, list[Node]]) -> dict[str, list[Node]]:
     if is_function and (declaration := match.pop("variable", None) or match.pop("field", None)):
         # Inside a function, `Lock guard(mutex);` is a variable.
         return _callable(match | {"global": declaration}, declaration[0], closest)
+    return _apart_from_type(match)
+
+
+def _apart_from_type(match: Match) -> Match:
+    """In `struct point {...} origin;` the variable follows the type and does not hold it."""
+    for kind in match.keys() & {"variable", "field"}:
+        type_ = match[kind][0].child_by_field_name("type")
+        if type_ and type_.child_by_field_name("body") and type_.child_by_field_name("name"):
+            match[kind] = match["declarator"]
     return match
 
 
@@ -47,7 +58,7 @@ def _innermost(node: Node) -> tuple[Node, Node | None]:
     return node, closest
 
 
-def _callable(match: dict[str, list[Node]], node: Node, declarator: Node | None) -> dict[str, list[Node]]:
+def _callable(match: Match, node: Node, declarator: Node | None) -> Match:
     name = match["name"][0]
     if name.type == "operator_cast":
         return match | {"function": [node]}
@@ -64,7 +75,7 @@ def _in_class_named(node: Node, name: Node) -> bool:
     return class_name is not None and class_name.text == name.text
 
 
-def _macro_use(match: dict[str, list[Node]], node: Node, declarator: Node | None) -> dict[str, list[Node]]:
+def _macro_use(match: Match, node: Node, declarator: Node | None) -> Match:
     """`TEST(Suite, Case) {...}` defines Suite.Case, and `DISALLOW_COPY(Type);` nothing."""
     if not node.child_by_field_name("body"):
         return {}

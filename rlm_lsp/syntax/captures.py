@@ -39,6 +39,8 @@ class Definition:
     owners: list[Span]
     global_only: bool
     """Whether it is left out when it stands inside a function."""
+    is_sound: bool
+    """Whether it holds no syntax error."""
     pattern: int
 
 
@@ -105,5 +107,6 @@ def _add_definition(definitions: dict[Span, Definition], pattern: int, match: Ma
         match["doc"][0].byte_range if "doc" in match else None,
         [owner.byte_range for owner in match["owner"]] if "owner" in match else [],
         kind in VALUE_KINDS or "global" in match,
+        not nodes[-1].has_error,
         pattern,
     )

@@ -9,7 +9,7 @@ from rlm_lsp.syntax.captures import Captures, Definition, Span
 from rlm_lsp.syntax.doc_text import doc_text
 from rlm_lsp.syntax.languages import CODE_LANGUAGES
 from rlm_lsp.syntax.outline import CALLABLE_KINDS, TYPE_KINDS, VALUE_KINDS, Fold, Kind, Outline, Symbol
-from rlm_lsp.syntax.parsing import first_error, parse
+from rlm_lsp.syntax.parsing import parse
 from rlm_lsp.syntax.signatures import header_signature, one_line, value_signature
 
 _LONG_COMMENT_LINES = 3
@@ -27,9 +27,8 @@ _OPERATOR = re.compile(r"operator\b\s*(\(\s*\)|[^(]*)")
 
 
 def code_outline(language: str, text: str) -> Outline:
-    source, root, found = parse(language, text)
+    language, source, _, found, error = parse(language, text)
     builder = _Builder(language, source, found)
-    error = first_error(root)
     return Outline(
         symbols=tuple(builder.symbols()),
         folds=tuple(sorted(builder.folds(), key=lambda fold: fold.start_line)),

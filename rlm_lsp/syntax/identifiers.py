@@ -4,8 +4,9 @@ import re
 from bisect import bisect_right
 from typing import Literal
 
-from tree_sitter import Node
+from tree_sitter import Node, Parser
 
+from rlm_lsp.syntax.grammars import grammar_of
 from rlm_lsp.syntax.outline import Occurrence
 from rlm_lsp.syntax.parsing import parse
 
@@ -24,8 +25,10 @@ def occurrences(language: str, text: str, name: str) -> list[Occurrence]:
     """The identifiers spelt `name`, in source order. The names of definitions are among them, as uses."""
     if not name or name not in text:
         return []
-    source, root, found = parse(language, text)
+    language, source, root, found, _ = parse(language, text)
     original = text.encode(errors="replace")
+    if source != original:  # What the outline can do without may still use the name.
+        root = Parser(grammar_of(language)).parse(original).root_node
     imports = sorted(found.imports)
     result = []
     line, line_start, counted = 1, 0, 0
@@ -44,7 +47,7 @@ def occurrences(language: str, text: str, name: str) -> list[Occurrence]:
             role = "import"
         elif not is_definition and (_ARGUMENTS.match(original, end) or _is_callee(node)):
             role = "call"
-        result.append(Occurrence(line, start - line_start, end - line_start, role, _receiver(source, start)))
+        result.append(Occurrence(line, start - line_start, end - line_start, role, _receiver(original, start)))
     return result
 
 

@@ -6,31 +6,36 @@ from tree_sitter import Node, Parser
 
 from rlm_lsp.syntax.captures import Captures, capture
 from rlm_lsp.syntax.grammars import grammar_of
+from rlm_lsp.syntax.recovery import recover
 
 
 class Parsed(NamedTuple):
+    language: str
+    """That of the grammar used: a C header may turn out to be C++."""
     source: bytes
-    """What was parsed: the text as UTF-8, perhaps with parts blanked."""
+    """The text as UTF-8. In C and C++, parts that no outline needs are blanked."""
     root: Node
     found: Captures
+    error: int | None
+    """The offset of the first thing that the grammar rejects."""
 
 
 def parse(language: str, text: str) -> Parsed:
     source = text.encode(errors="replace")
-    if language in ("c", "cpp"):
-        from rlm_lsp.syntax.c_masks import mask  # Its patterns take a while to compile.
+    if language not in ("c", "cpp"):
+        return _parse(language, source)
+    from rlm_lsp.syntax.c_masks import mask  # Its patterns take a while to compile.
 
-        source, is_cpp = mask(source)
-        language = "cpp" if is_cpp else language
+    masked = mask(source)
+    parsed = _parse("cpp" if masked.is_cpp else language, masked.for_parser)
+    parsed.found.attributes.update(masked.leading_macros)
+    return parsed._replace(source=masked.with_macros)
+
+
+def _parse(language: str, source: bytes) -> Parsed:
     root = Parser(grammar_of(language)).parse(source).root_node
-    return Parsed(source, root, capture(language, source, root))
-
-
-def first_error(root: Node) -> int | None:
-    """The offset of the first thing that the grammar rejects."""
+    found = capture(language, source, root)
     if not root.has_error:
-        return None
-    node = root
-    while child := next((child for child in node.children if child.has_error), None):
-        node = child
-    return node.start_byte
+        return Parsed(language, source, root, found, None)
+    found, error = recover(language, source, root, found)
+    return Parsed(language, source, root, found, error)

@@ -19,11 +19,8 @@
 (translation_unit (declaration declarator: (_) @declarator) @variable)
 (declaration_list (declaration declarator: (_) @declarator) @variable)
 (linkage_specification body: (declaration declarator: (_) @declarator) @variable)
-(ERROR (declaration declarator: (function_declarator) @declarator) @variable)
 
 (type_definition type: (_ body: (_)) @wrapped) @wrapper
-(declaration type: (_ body: (_)) @wrapped) @wrapper
-(field_declaration type: (_ body: (_)) @wrapped) @wrapper
 (linkage_specification body: [(function_definition) (declaration)] @wrapped) @wrapper
 
 [(attribute_specifier) (attribute_declaration)] @attribute

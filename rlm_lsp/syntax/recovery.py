@@ -1,0 +1,95 @@
+"""Keeps a syntax error from costing the definitions around it."""
+
+from bisect import bisect_left, bisect_right
+from dataclasses import replace
+
+from tree_sitter import Node, Parser
+
+from rlm_lsp.syntax.blanking import blank
+from rlm_lsp.syntax.captures import Captures, Definition, Span, capture
+from rlm_lsp.syntax.faults import faulty_spans
+from rlm_lsp.syntax.grammars import grammar_of
+
+_MAX_INDENT = 200
+
+
+def recover(language: str, source: bytes, root: Node, broken: Captures) -> tuple[Captures, int]:
+    """Parses again without the faulty lines and merges both results. Also gives the offset of the first error."""
+    parser = Parser(grammar_of(language))
+    error = _first_error(root)
+    faults = faulty_spans(parser, source, root)
+    if not faults:
+        return broken, error
+    rest = bytearray(source)
+    for fault in faults:
+        blank(rest, *fault)
+    found = capture(language, bytes(rest), parser.parse(bytes(rest)).root_node)
+    _extend_over_faults(found, source, faults)
+    _merge_definitions(found, broken, faults)
+    if _count_sound(found) < _count_sound(broken):
+        return broken, error
+    found.wrappers |= {inner: outer for inner, outer in broken.wrappers.items() if _fault_at(faults, outer[0])}
+    found.comments |= {span for span in broken.comments if _fault_at(faults, span[0])}
+    found.attributes |= {span for span in broken.attributes if _fault_at(faults, span[0])}
+    found.imports |= {span for span in broken.imports if _fault_at(faults, span[0])}
+    found.locals |= {(start, min(end, at[1])) for start, end in broken.locals if (at := _fault_at(faults, start))}
+    return found, error if _fault_at(faults, error) else faults[0][0]
+
+
+def _first_error(root: Node) -> int:
+    node = root
+    while child := next((child for child in node.children if child.has_error), None):
+        node = child
+    return node.start_byte
+
+
+def _fault_at(faults: list[Span], offset: int) -> Span | None:
+    index = bisect_right(faults, offset, key=lambda fault: fault[0]) - 1
+    return faults[index] if index >= 0 and offset < faults[index][1] else None
+
+
+def _merge_definitions(found: Captures, broken: Captures, faults: list[Span]) -> None:
+    """Adds those of the faulty lines. One that parsed well keeps its whole range, unless it swallowed others."""
+    names = sorted(found.definitions)
+    for name, first in broken.definitions.items():
+        if second := found.definitions.get(name):
+            end = second.end
+        elif fault := _fault_at(faults, name[0]):
+            end = fault[1]
+        else:
+            continue
+        swallowed_none = bisect_left(names, (end,)) >= bisect_left(names, (first.end,))
+        if first.is_sound and swallowed_none and (not second or first.end >= end):
+            found.definitions[name] = first
+        elif not second:
+            found.definitions[name] = replace(first, end=min(first.end, end))
+
+
+def _count_sound(found: Captures) -> int:
+    """The functions and types that parsed well. Values are left out: a broken parse makes many of statements."""
+    return sum(definition.is_sound and not definition.global_only for definition in found.definitions.values())
+
+
+def _extend_over_faults(found: Captures, source: bytes, faults: list[Span]) -> None:
+    """Where indentation ends a definition, faulty lines at its end are still its own."""
+    fault_after = {_text_end(source, fault[0]): fault for fault in faults}
+    for definition in found.definitions.values():
+        while (fault := fault_after.get(definition.end)) and _is_inside(source, definition, fault):
+            definition.end = _text_end(source, fault[1])
+
+
+def _is_inside(source: bytes, definition: Definition, fault: Span) -> bool:
+    name_line = source.rfind(b"\n", 0, definition.name[0]) + 1
+    is_open = definition.body is not None and not source.endswith(b"}", 0, definition.end)
+    return is_open and _indent(source, fault[0]) > _indent(source, name_line)
+
+
+def _indent(source: bytes, line_start: int) -> int:
+    line = source[line_start : line_start + _MAX_INDENT]
+    return len(line) - len(line.lstrip(b" \t"))
+
+
+def _text_end(source: bytes, position: int) -> int:
+    while position and source[position - 1 : position].isspace():
+        position -= 1
+    return position
