@@ -1,0 +1,176 @@
+"""The functions that the user's code finds ready. They are builtins, so a variable can hide one but not destroy it."""
+
+import hashlib
+import re
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from rlm_lsp.features.chunk_ranges import CHUNK_LINES, OVERLAP_LINES, ChunkRanges
+from rlm_lsp.features.long_text import LongText, file_blocks, file_text, held_text, is_binary_file
+from rlm_lsp.protocol import RlmError
+from rlm_lsp.repl.child.buffers import Buffers
+from rlm_lsp.repl.child.channel import Channel
+from rlm_lsp.repl.child.grep import LineSearch
+from rlm_lsp.repl.child.reads import Reads
+from rlm_lsp.repl.contexts import MAX_CONTEXT_BYTES, Contexts
+from rlm_lsp.repl.sources import NO_SOURCES, Source, Sources
+from rlm_lsp.text import split_lines
+
+
+class Toolkit:
+    """Each public method is a helper."""
+
+    def __init__(
+        self, root: Path, chunk_folder: Path, channel: Channel, reads: Reads, buffers: Buffers, contexts: Contexts
+    ) -> None:
+        self._root, self._chunk_folder = root, chunk_folder
+        self._channel, self._reads, self._buffers, self._contexts = channel, reads, buffers, contexts
+        self._last_peek: tuple[str, Sources] = ("", NO_SOURCES)
+
+    def peek(self, file_path: str, start: int = 1, end: int | None = None) -> str:
+        """Lines `start` to `end` of a file, each after its number."""
+        with self._reads.unobserved():
+            text, sources = self._open(file_path)
+            if start > max(text.lines, 1):
+                raise RlmError(f"{file_path} has {text.lines} lines, so there is no line {start}.")
+            start = max(start, 1)
+            span = text.span(start, text.lines if end is None else end)
+            if len(span) > MAX_CONTEXT_BYTES:
+                raise RlmError("peek returns at most 100 MB. Give it fewer lines, or use grep.")
+            numbered = "\n".join(f"{number}: {line}" for number, line in enumerate(split_lines(text.read(span)), start))
+        self._last_peek = (numbered, sources)
+        return numbered
+
+    def grep(self, pattern: str | re.Pattern[str], path: str = ".", max_results: int | None = 50) -> list[str]:
+        """`path:line:text` for each line that matches a regular expression, in a file or under a folder."""
+        search = LineSearch(pattern)
+        with self._reads.unobserved():
+            found = self._matching_lines(search, path)
+            results = list(islice(found, max_results))
+            if next(found, None):
+                self._channel.print(f"[grep stopped at {max_results} matches and there are more: raise max_results]\n")
+        return results
+
+    def chunk_indices(
+        self, file_path: str, size: int = CHUNK_LINES, overlap: int = OVERLAP_LINES
+    ) -> list[tuple[int, int]]:
+        """The first and the last line of each chunk of a file."""
+        with self._reads.unobserved():
+            return list(ChunkRanges(self._open(file_path)[0].lines, size, overlap))
+
+    def write_chunks(
+        self, file_path: str, out_dir: str | None = None, size: int = CHUNK_LINES, overlap: int = OVERLAP_LINES
+    ) -> list[str]:
+        """Writes each chunk to a file, by default in the cache folder, and returns the paths."""
+        with self._reads.unobserved():
+            text, sources = self._open(file_path)
+            own_folder = hashlib.sha256(repr((sorted(sources), size, overlap)).encode()).hexdigest()[:16]
+            folder = self._root / out_dir if out_dir else self._chunk_folder / own_folder
+            ranges = ChunkRanges(text.lines, size, overlap)
+            folder.mkdir(parents=True, exist_ok=True)
+            stem = "_".join(re.findall(r"[\w.-]+", str(file_path)))[-100:]
+            files = [folder / f"{stem}.{number:04}.txt" for number in range(len(ranges))]
+            for file, lines in zip(files, ranges, strict=True):
+                with file.open("w", encoding="utf-8", newline="") as stream:
+                    stream.writelines(text.pieces(text.span(*lines)))
+        return [str(file) for file in files]
+
+    def add_buffer(self, key: str, text: object) -> None:
+        """Appends a note to a buffer. rlm_repl_export shows them all."""
+        peeked, sources = self._last_peek
+        # In a loop over files, this keeps each note to its own file.
+        exact = sources if peeked and text is peeked else None
+        self._buffers.add(_storable(key), _storable(text), self._reads.position(), exact)
+
+    def get_buffer(self, key: str) -> list[str]:
+        """The notes in a buffer."""
+        entries = self._buffers.entries(_storable(key))
+        self._reads.note(NO_SOURCES.union(*(entry.sources for entry in entries)))
+        return [entry.text for entry in entries]
+
+    def clear_buffer(self, key: str) -> None:
+        """Removes a buffer."""
+        self._buffers.clear(_storable(key))
+
+    def context(self, name: str, chunk: int | None = None) -> str:
+        """The text of a context from rlm_load_context, or one of its chunks."""
+        context = self._contexts.get(name)
+        if context.path:
+            self._reads.note(frozenset({Source(context.path, context.version)}))
+        if chunk is None:
+            return self._contexts.text(context)
+        span = self._contexts.chunk(context, chunk)
+        return self._contexts.text(context, span.start_byte, span.end_byte)
+
+    def delete_context(self, name: str) -> None:
+        """Removes a context."""
+        self._contexts.delete(self._contexts.get(name).name)
+
+    def outline(self, path: str) -> Any:
+        """A file's symbols or sections, as a list of dicts."""
+        return self._from_workspace("outline", path=path)
+
+    def drill(self, path: str, symbol: str | None = None) -> Any:
+        """Each definition or section of that name, with its `source`. drill(symbol) looks in the whole workspace."""
+        return self._from_workspace("drill", path=path if symbol else "", symbol=symbol or path)
+
+    def search(self, query: str, path: str = "") -> Any:
+        """The symbols and sections whose names match, best first."""
+        return self._from_workspace("search", query=query, path=path)
+
+    def refs(self, symbol: str, path: str = "") -> Any:
+        """The uses of a name."""
+        return self._from_workspace("refs", symbol=symbol, path=path)
+
+    def navigate(self, query: str, path: str = "") -> Any:
+        """A dict of the `files` and the `symbols` that best fit a question."""
+        return self._from_workspace("navigate", query=query, path=path)
+
+    def llm_query(self, prompt: str) -> str:
+        """A model's answer. Needs ANTHROPIC_API_KEY in the server."""
+        (answer,) = self._channel.ask("llm", prompts=[str(prompt)])
+        if answer["error"]:
+            raise RlmError(answer["error"])
+        return str(answer["text"])
+
+    def llm_query_batch(self, prompts: Iterable[str]) -> list[str]:
+        """The answers in order, asked in parallel. One that failed is "[failed: the reason]"."""
+        if isinstance(prompts, str):
+            raise RlmError("llm_query_batch takes a list of prompts. For one, use llm_query.")
+        answers = self._channel.ask("llm", prompts=[str(prompt) for prompt in prompts])
+        if failed := [number for number, answer in enumerate(answers) if answer["error"]]:
+            self._channel.print(f"[{len(failed)} of {len(answers)} prompts failed, from number {failed[0]}]\n")
+        return [f"[failed: {answer['error']}]" if answer["error"] else answer["text"] for answer in answers]
+
+    def _open(self, given: str) -> tuple[LongText, Sources]:
+        file = self._channel.ask("file", path=given)
+        sources = self._reads.note_files([file["path"]])
+        return file_text(self._root / file["path"]) if file["text"] is None else held_text(file["text"]), sources
+
+    def _matching_lines(self, search: LineSearch, given: str) -> Iterator[str]:
+        """A search of a folder depends on the files that matched."""
+        paths = self._channel.ask("files_under", path=given)
+        if paths is None:
+            text, ((path, _),) = self._open(given)
+            yield from (f"{path}:{number}:{line}" for number, line in search.matches(text.pieces(range(text.chars))))
+            return
+        for path in paths:
+            for count, (number, line) in enumerate(search.matches(self._searchable_blocks(path))):
+                if count == 0:
+                    self._reads.note_files([path])
+                yield f"{path}:{number}:{line}"
+
+    def _searchable_blocks(self, path: str) -> Iterator[str]:
+        """Nothing for a link, whose target the server has not checked, or for a binary or special file."""
+        file = self._root / path
+        try:
+            if file.is_file() and not file.is_symlink() and not is_binary_file(file):
+                yield from (block.text for block in file_blocks(file))
+        except OSError as error:
+            self._channel.print(f"[grep skipped {path}: {error.strerror}]\n")
+
+
+def _storable(value: object) -> str:
+    return str(value).encode(errors="backslashreplace").decode()

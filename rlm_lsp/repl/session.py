@@ -1,0 +1,185 @@
+"""One conversation's REPL: starts the child interpreter, times its calls, and replaces it when it dies."""
+
+import contextlib
+import signal
+import threading
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from filelock import BaseFileLock
+
+from rlm_lsp.protocol import RlmError
+from rlm_lsp.repl.claims import claim_state
+from rlm_lsp.repl.output import Output
+from rlm_lsp.repl.process import ENDED, ChildProcess, Message
+from rlm_lsp.repl.saved_state import SavedState, state_database
+from rlm_lsp.repl.sources import StaleFile, stale_files
+
+DEFAULT_SECONDS = 30
+MAX_SECONDS = 300
+_SECONDS_TO_OBEY_INTERRUPT = 1
+_SECONDS_TO_SAVE_OR_LOAD = 60
+_POLL_SECONDS = 0.2
+
+Relay = Callable[[str, dict[str, Any], float], Any]
+"""Runs a helper in the server, given its name, its arguments, and the seconds that the call has left."""
+
+
+@dataclass
+class Outcome:
+    output: Output = field(default_factory=Output)
+    completed: bool = False
+    timed_out: bool = False
+    ended_by: str = ""
+    """What ended the interpreter, if something did."""
+    missing: dict[str, str] = field(default_factory=dict)
+    """Variables that a new interpreter could not restore, with the reasons."""
+    unsaveable: dict[str, str] = field(default_factory=dict)
+    save_problem: str = ""
+    hidden_helpers: list[str] = field(default_factory=list)
+
+
+class Repl:
+    def __init__(self, root: Path, state_folder: Path, chunk_folder: Path, conversation: str) -> None:
+        self._root, self._state_folder, self._chunk_folder = root, state_folder, chunk_folder
+        self._conversation = conversation
+        self._database = state_database(state_folder)
+        self._claim: tuple[SavedState, BaseFileLock] | None = None
+        self._child: ChildProcess | None = None
+        self._unloadable: list[str] = []
+        self._claiming = threading.Lock()
+        self._turn = threading.Lock()
+        self._abandon_call = threading.Event()
+
+    @property
+    def state(self) -> SavedState:
+        with self._claiming:
+            self._claim = self._claim or claim_state(self._database, self._conversation)
+            return self._claim[0]
+
+    def stale(self) -> list[StaleFile]:
+        variables = [(variable.name, variable.sources) for variable in self.state.variables()]
+        buffers = [(f"buffer {key}", sources) for key, sources in self.state.buffer_sources()]
+        return stale_files(self._root, variables + buffers)
+
+    def start(self) -> dict[str, str]:
+        """Returns the variables that could not be restored."""
+        with self._turn:
+            return self._running_child()[1]
+
+    def execute(self, code: str, seconds: float, relay: Relay, is_cancelled: Callable[[], bool]) -> Outcome:
+        with self._turn:
+            child, missing = self._running_child()
+            outcome = Outcome(missing=missing)
+            child.send({"type": "run", "code": code})
+            if not self._supervise(child, outcome, seconds, relay, is_cancelled):
+                died_by_itself = not outcome.ended_by
+                exit_code = self._stop()
+                outcome.ended_by = _cause_of_death(exit_code) if died_by_itself else outcome.ended_by
+            outcome.output = child.output.take()
+            return outcome
+
+    def reset(self) -> None:
+        with self._stopped():
+            self._unloadable = []
+            self.state.clear()
+
+    def close(self) -> None:
+        with self._stopped():
+            if self._claim:
+                self._claim[1].release()
+                self._claim = None
+            self._database.close()
+
+    @contextlib.contextmanager
+    def _stopped(self) -> Iterator[None]:
+        """Does not wait for a running call to finish."""
+        self._abandon_call.set()
+        with self._turn:
+            self._abandon_call.clear()
+            self._stop()
+            yield
+
+    def _stop(self) -> int:
+        child, self._child = self._child, None
+        return child.stop() if child else 0
+
+    def _running_child(self) -> tuple[ChildProcess, dict[str, str]]:
+        if self._child and self._child.is_running:
+            return self._child, {}
+        while True:
+            self._stop()
+            child = self._new_child()
+            restoring = None
+            while (message := child.receive(_SECONDS_TO_SAVE_OR_LOAD) or ENDED)["type"] == "restoring":
+                restoring = message["name"]
+            if message is not ENDED:
+                return child, message["missing"]
+            if restoring is None:
+                self._stop()
+                raise RlmError(f"The REPL's interpreter did not start: {child.output.take().text[-500:]}")
+            self._unloadable.append(restoring)
+
+    def _new_child(self) -> ChildProcess:
+        start = {
+            "type": "start",
+            "root": str(self._root),
+            "state_folder": str(self._state_folder),
+            "chunk_folder": str(self._chunk_folder),
+            "state": self.state.id,
+            "skipped": self._unloadable,
+        }
+        self._child = ChildProcess(self._root)
+        self._child.send(start | {"end_mark": self._child.end_mark})
+        return self._child
+
+    def _supervise(
+        self, child: ChildProcess, outcome: Outcome, seconds: float, relay: Relay, is_cancelled: Callable[[], bool]
+    ) -> bool:
+        """Returns whether the child lives on. Code that is out of time is interrupted, and killed if it goes on."""
+        deadline = time.monotonic() + seconds
+        saving = False
+        while not self._abandon_call.is_set():
+            if not (saving or outcome.timed_out) and (time.monotonic() >= deadline or is_cancelled()):
+                child.interrupt()
+                outcome.timed_out, deadline = True, time.monotonic() + _SECONDS_TO_OBEY_INTERRUPT
+            message = child.receive(min(deadline - time.monotonic(), _POLL_SECONDS))
+            match message:
+                case {"type": "question"}:
+                    arguments = [child, message, relay, deadline - time.monotonic()]
+                    threading.Thread(target=_answer, args=arguments, name="repl-relay", daemon=True).start()
+                case {"type": "saving"}:
+                    saving, deadline = True, time.monotonic() + _SECONDS_TO_SAVE_OR_LOAD
+                case {"type": "done"}:
+                    outcome.completed, outcome.hidden_helpers = message["completed"], message["hidden"]
+                    outcome.unsaveable, outcome.save_problem = message["unsaveable"], message["problem"]
+                    return True
+                case {"type": "ended"}:
+                    return False
+                case None if (saving or outcome.timed_out) and time.monotonic() >= deadline:
+                    outcome.ended_by = "was killed because saving took too long" if saving else "had to be killed"
+                    return False
+        outcome.ended_by = "was stopped by a reset or a shutdown"
+        return False
+
+
+def _answer(child: ChildProcess, question: Message, relay: Relay, seconds: float) -> None:
+    answer: Message
+    try:
+        answer = {"value": relay(question["helper"], question["arguments"], seconds)}
+    except RlmError as error:
+        answer = {"error": str(error)}
+    except Exception as error:  # The user's code can pass anything, and must get an answer.
+        answer = {"error": f"{type(error).__name__}: {error}"}
+    child.send({"type": "answer", "id": question["id"], **answer})
+
+
+def _cause_of_death(exit_code: int) -> str:
+    if exit_code >= 0:
+        return f"exited with code {exit_code}"
+    if exit_code == -signal.SIGKILL:
+        return "was killed, perhaps for lack of memory"
+    return f"crashed ({signal.strsignal(-exit_code)})"
