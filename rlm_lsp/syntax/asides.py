@@ -15,8 +15,9 @@ class Asides:
         self._source = source
         comments = sorted((start, self._before_space(end)) for start, end in found.comments)
         self._all = sorted([*comments, *found.attributes])
+        self._starts = [*(start for start, _ in self._all), len(source) + 1]
         self._comment_ends = dict(comments)
-        self._comment_starts = {end: start for start, end in comments}
+        self._comment_starts = {end: start for start, end in comments if start < end}
         self.comment_blocks = self._blocks(comments)
         """The comments that have their lines to themselves, with consecutive line comments joined."""
         self._blocks_by_start = dict(self.comment_blocks)
@@ -27,6 +28,8 @@ class Asides:
 
     def lead(self, start: int) -> tuple[int, Span | None]:
         """Where a definition starts once its attributes are counted, and the comment directly above it."""
+        if start not in self._before:
+            return start, None
         position, comment, adjacent = start, None, True
         while (aside := self._before.get(position)) and aside[0] < position:
             adjacent = adjacent and self._source.count(b"\n", aside[1], position) < 2
@@ -44,15 +47,17 @@ class Asides:
     def code_end(self, end: int) -> int:
         """The end of a node, less the comments and line ends that some grammars count into it."""
         end = self._before_space(end)
-        while self._comment_starts.get(end, end) < end:
+        while end in self._comment_starts:
             end = self._before_space(self._comment_starts[end])
         return end
 
     def code(self, start: int, end: int) -> str:
         """The text of a span without its comments and attributes."""
-        index = bisect_left(self._all, (start,))
+        index = bisect_left(self._starts, start)
+        if self._starts[index] >= end:
+            return self._source[start:end].decode(errors="replace")
         parts = []
-        while index < len(self._all) and self._all[index][0] < end:
+        while self._starts[index] < end:
             aside_start, aside_end = self._all[index]
             parts.append(self._source[start:aside_start])
             start = max(start, aside_end)

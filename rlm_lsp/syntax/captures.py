@@ -4,8 +4,8 @@ docs/languages.md lists the capture names that the query files share.
 """
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import get_args
 
 from tree_sitter import Node, QueryCursor
@@ -22,10 +22,12 @@ _KINDS = frozenset(get_args(Kind))
 _MAX_DEPTH = 120
 _REWRITERS = {"c": c_declarators.resolve, "cpp": c_declarators.resolve}
 
-# Most nodes are deep in expressions. Where a pattern finds the start of whatever else may be wanted down there,
+# Most nodes are deep in expressions. Where patterns can find the start of whatever else is wanted down there,
 # the query visits only the top of the tree and those places, which takes a third of the time.
 _SHALLOW_DEPTH = 4
-_DEEP_STARTS = {"python": re.compile(rb"\n[ \t]+((?:def|class|async|import|from|type) |@.)|#()")}
+_DEEP_STARTS = {
+    "python": (re.compile(rb"\n[ \t]++(?=[dcaift@])((?:def|class|async|import|from|type) |@.)"), re.compile(rb"(#).*")),
+}
 
 
 @dataclass(slots=True)
@@ -59,35 +61,39 @@ class Captures:
 
 def capture(language: str, source: bytes, root: Node) -> Captures:
     found = Captures()
+    cursor = QueryCursor(query_of(language))
+    deep_starts = None if root.has_error else _DEEP_STARTS.get(language)
+    cursor.set_max_start_depth(_SHALLOW_DEPTH if deep_starts else _MAX_DEPTH)
+    matches = cursor.matches(root)
+    if rewrite := _REWRITERS.get(language):
+        matches = [(pattern, rewrite(match)) for pattern, match in matches]
+    _add_matches(found, matches)
+    if deep_starts:
+        seen = {definition.start for definition in found.definitions.values()}
+        seen.update(start for start, _ in chain(found.comments, found.attributes, found.imports))
+        cursor.set_max_start_depth(0)
+        for hit in chain.from_iterable(pattern.finditer(source) for pattern in deep_starts):
+            if hit.start(1) not in seen and (node := root.descendant_for_byte_range(*hit.span(1))):
+                if node.type == "comment":
+                    found.comments.add(node.byte_range)
+                else:
+                    _add_matches(found, cursor.matches(node))
+    return found
+
+
+def _add_matches(found: Captures, matches: list[tuple[int, Match]]) -> None:
     spans = {"comment": found.comments, "attribute": found.attributes, "import": found.imports, "local": found.locals}
-    rewrite = _REWRITERS.get(language)
-    for pattern, match in _matches(language, source, root):
-        if rewrite:
-            match = rewrite(match)
+    for pattern, match in matches:
         if "name" in match:
             _add_definition(found.definitions, pattern, match)
         elif "wrapper" in match:
-            found.wrappers[match["wrapped"][0].byte_range] = match["wrapper"][0].byte_range
+            inner, outer = match["wrapped"][0].byte_range, match["wrapper"][0].byte_range
+            if inner != outer:
+                found.wrappers[inner] = outer
         else:
             for name, nodes in match.items():
                 if name in spans:
                     spans[name].add(nodes[0].byte_range)
-    return found
-
-
-def _matches(language: str, source: bytes, root: Node) -> Iterator[tuple[int, Match]]:
-    cursor = QueryCursor(query_of(language))
-    deep_starts = _DEEP_STARTS.get(language)
-    cursor.set_max_start_depth(_SHALLOW_DEPTH if deep_starts and not root.has_error else _MAX_DEPTH)
-    matches = cursor.matches(root)
-    yield from matches
-    if deep_starts and not root.has_error:
-        seen = {nodes[0].start_byte for _, match in matches for nodes in match.values()}
-        cursor.set_max_start_depth(0)
-        for hit in deep_starts.finditer(source):
-            start = hit.start(1) if hit[1] else hit.start()
-            if start not in seen and (node := root.descendant_for_byte_range(start, hit.end())):
-                yield from cursor.matches(node)
 
 
 def _add_definition(definitions: dict[Span, Definition], pattern: int, match: Match) -> None:
@@ -96,17 +102,18 @@ def _add_definition(definitions: dict[Span, Definition], pattern: int, match: Ma
     if name[0] == name[1] or (name in definitions and definitions[name].pattern <= pattern):
         return
     (kind,) = _KINDS.intersection(match)
-    nodes = match[kind]
-    body = match["body"][0] if "body" in match else nodes[-1].child_by_field_name("body")
+    node = match[kind][0]
+    start, end = node.byte_range
+    body = match["body"][0] if "body" in match else node.child_by_field_name("body")
     definitions[name] = Definition(
         kind,
-        nodes[0].start_byte,
-        nodes[-1].end_byte,
+        start,
+        end,
         name,
         body.byte_range if body else None,
         match["doc"][0].byte_range if "doc" in match else None,
         [owner.byte_range for owner in match["owner"]] if "owner" in match else [],
         kind in VALUE_KINDS or "global" in match,
-        not nodes[-1].has_error,
+        not node.has_error,
         pattern,
     )

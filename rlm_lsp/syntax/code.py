@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_right
+from io import BytesIO
 from itertools import accumulate
 
 from rlm_lsp.syntax.asides import Asides
@@ -10,7 +11,7 @@ from rlm_lsp.syntax.doc_text import doc_text
 from rlm_lsp.syntax.languages import CODE_LANGUAGES
 from rlm_lsp.syntax.outline import CALLABLE_KINDS, TYPE_KINDS, VALUE_KINDS, Fold, Kind, Outline, Symbol
 from rlm_lsp.syntax.parsing import parse
-from rlm_lsp.syntax.signatures import header_signature, one_line, value_signature
+from rlm_lsp.syntax.signatures import header_signature, one_line, value_signature, whole_signature
 
 _LONG_COMMENT_LINES = 3
 _MAX_IMPORT = 1000
@@ -43,7 +44,7 @@ class _Builder:
         self._source = source
         self._found = found
         self._asides = Asides(source, found)
-        self._line_starts = [0, *accumulate(len(line) + 1 for line in source.split(b"\n"))]
+        self._line_starts = list(accumulate(map(len, BytesIO(source + b"\n")), initial=0))
 
     def line(self, offset: int) -> int:
         return bisect_right(self._line_starts, offset)
@@ -54,14 +55,16 @@ class _Builder:
         stack: list[tuple[int, int, Symbol | None, bool]] = [(-1, len(self._source) + 1, None, False)]
         for start, end, definition in self._in_order():
             # Names declared together share one range, and neither holds the other.
-            while stack[-1][1] < end or stack[-1][:2] == (start, end):
+            while stack[-1][1] < end or (stack[-1][1] == end and stack[-1][0] == start):
                 stack.pop()
             _, _, parent, is_local = stack[-1]
             if definition is None:
                 stack.append((start, end, parent, True))
             elif not (is_local and definition.global_only):
                 symbol = self._symbol(definition, start, end, parent, is_local)
-                if symbols and symbols[-1][:8] == symbol[:8]:  # typedef struct point {...} point;
+                if (
+                    symbols and symbols[-1].name == symbol.name and symbols[-1][:8] == symbol[:8]
+                ):  # typedef struct point {...} point;
                     symbols.pop()
                 symbols.append(symbol)
                 stack.append((start, end, symbol, symbol.kind in CALLABLE_KINDS))
@@ -89,13 +92,12 @@ class _Builder:
         entries: list[tuple[int, int, bool, Span, Definition | None]] = []
         for name, definition in self._found.definitions.items():
             span = definition.start, definition.end
-            while wrappers.get(span, span) != span:
+            while span in wrappers:
                 span = wrappers[span]
             end = max(self._asides.code_end(span[1]), name[1])
             # Of names that share a range, the one that can have members comes last and gets them.
             entries.append((span[0], -end, definition.kind not in _LEAF_KINDS, name, definition))
-        taken = {(definition.start, definition.end) for definition in self._found.definitions.values()}
-        for start, end in self._found.locals - taken:
+        for start, end in self._found.locals:
             entries.append((start, -self._asides.code_end(end), True, (end, end), None))
         entries.sort()
         return [(start, -end, definition) for start, end, _, _, definition in entries]
@@ -152,10 +154,14 @@ class _Builder:
         name_start, name_end = definition.name
         if body and body[1] <= name_start:
             return one_line(f"{code(start, body[0])} {{…}} {name}")
+        is_header = body is not None or kind in CALLABLE_KINDS
+        end = body[0] if body else definition.end
+        if end - start < _MAX_AFTER_VALUE and (whole := whole_signature(code(start, max(end, name_end)), is_header)):
+            return whole
         # A twin's signature leaves out the long ones before it.
         before = code(start, name_start) if name_start - start < _MAX_BEFORE_NAME else "… "
-        if body or kind in CALLABLE_KINDS:
-            after = code(name_end, min(body[0] if body else definition.end, name_end + _MAX_AFTER_NAME))
+        if is_header:
+            after = code(name_end, min(end, name_end + _MAX_AFTER_NAME))
             return header_signature(before, name, after, self._language.type_first)
         end = min(definition.end, name_end + _MAX_AFTER_VALUE)
         # The padding keeps a value that was cut from passing for a short one.
@@ -166,7 +172,7 @@ def _plain_name(spelling: str) -> str:
     """Without quotes, and with one spelling for each operator."""
     if operator := _OPERATOR.match(spelling):
         symbol = one_line(operator[1])
-        return f"operator {symbol}" if symbol[:1].isalpha() else "operator" + symbol.replace(" ", "")
+        return f"operator {symbol}" if symbol[:1].isidentifier() else "operator" + symbol.replace(" ", "")
     return _PATH_SEPARATOR.sub(".", one_line(spelling)).strip("\"'`:") or spelling
 
 

@@ -11,12 +11,16 @@ _MAX_RESULT = 36
 _MAX_ANNOTATION = 28
 _MAX_DEFAULT = 16
 
+_HEADER_END = " \t\n{:;=\\"
+_VALUE_END = " \t\n;,"
 _CLOSERS = {"(": ")", "[": "]", "{": "}", "<": ">"}
 _TOKEN = re.compile(
     r'''""".*?"""|\'\'\'.*?\'\'\'|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'(?!\w)|`[^`]*`'''  # strings, but no lifetimes
     r"|[-=]>|[=!<>]=|::|<<|<-|(?<![\s(])<|(?<=template )<|(?<== )<|[(\[{}\])>,:=]"
 )
 _LOOSE_SPACE = re.compile(r"(?<=[(\[]) |,? (?=[)\]])|(?<=\w<) |, (?=>)")
+# Finds more than the long annotations and defaults, but is much quicker than taking the parameters apart.
+_MAY_BE_LONG = re.compile(rf"[^,]{{{_MAX_ANNOTATION + 8}}}|=[^,]{{{_MAX_DEFAULT}}}|[(\[{{<\"'].*[(\[{{<\"'].*,")
 _LAST_NAME = re.compile(r"([$\w]+)(?:\[\w*\])*$|\(\*(\w+)\)")
 _VALUE_OPENER = re.compile(r"""[^"'`(\[{]*([(\[{])""")
 
@@ -27,14 +31,17 @@ class _Parameter(NamedTuple):
     default: str
 
 
+def whole_signature(text: str, is_header: bool) -> str:
+    """The text on one line if that is short, and otherwise nothing."""
+    line = one_line(text.rstrip(_HEADER_END if is_header else _VALUE_END))
+    return line if len(line) <= _SHORT else ""
+
+
 def header_signature(before: str, name: str, after: str, type_first: bool) -> str:
     """The signature of a function or type, from the text before its name and that between its name and its body."""
-    after = after.rstrip(" \t\n{:;=\\")
-    whole = one_line(before + name + after)
-    if len(whole) <= _SHORT:
-        return whole
-    head = _head(before, name)
-    after = _spaced(after)
+    head, after = _head(before, name), _spaced(after.rstrip(_HEADER_END))
+    if len(head) + len(after) <= MAX_SIGNATURE and not _MAY_BE_LONG.search(after):
+        return head + after
     group = next((group for group in _groups(after) if after[group[0]] == "("), None)
     if not group:
         return _cut(head + _shorten(after, MAX_SIGNATURE - len(head)), max(MAX_SIGNATURE, len(head) + 1))
@@ -45,12 +52,8 @@ def header_signature(before: str, name: str, after: str, type_first: bool) -> st
 
 
 def value_signature(before: str, name: str, after: str) -> str:
-    """The signature of what has no body: all of it if short, or else with the value left out."""
-    after = after.rstrip(" \t\n;,")
-    whole = one_line(before + name + after)
-    if len(whole) <= _SHORT:
-        return whole
-    head, after = _head(before, name), _spaced(after)
+    """The signature of what has no body, with a long value left out."""
+    head, after = _head(before, name), _spaced(after.rstrip(_VALUE_END))
     room = max(_SHORT - len(head), _MAX_ANNOTATION)
     opener = _VALUE_OPENER.match(after, after.find("=", 0, room) + 1)
     if opener and opener.end() <= room + _MAX_DEFAULT and len(after) > room:
@@ -60,7 +63,7 @@ def value_signature(before: str, name: str, after: str) -> str:
 
 def one_line(text: str) -> str:
     line = " ".join(text.split())
-    return line if line == text else _LOOSE_SPACE.sub("", line.replace("\\ ", ""))
+    return line if "\n" not in text else _LOOSE_SPACE.sub("", line.replace("\\ ", ""))
 
 
 def _spaced(text: str) -> str:
@@ -69,7 +72,7 @@ def _spaced(text: str) -> str:
 
 
 def _head(before: str, name: str) -> str:
-    prefix = one_line(before + "x")[:-1]
+    prefix = one_line(before + "x")[:-1]  # Keeps the space before the name.
     if len(prefix) > _MAX_PREFIX:
         prefix = _collapse(prefix, keep_first=False)
     if len(prefix) > _MAX_PREFIX:
