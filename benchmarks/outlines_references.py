@@ -12,6 +12,7 @@ from typing import NamedTuple
 _CTAGS_KINDS = {
     "function", "func", "method", "methodSpec", "singletonMethod", "prototype",
     "class", "struct", "union", "enum", "interface", "annotation", "trait", "type", "talias", "typedef",
+    "object", "typealias", "protocol",
 }  # fmt: skip
 _MACRO_NAME = re.compile(r"[A-Z_][A-Z0-9_]{2,}")
 

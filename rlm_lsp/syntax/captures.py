@@ -41,6 +41,8 @@ class Definition:
     owners: list[Span]
     global_only: bool
     """Whether it is left out when it stands inside a function."""
+    is_clause: bool
+    """Whether it forms one symbol with its neighbours of the same name."""
     is_sound: bool
     """Whether it holds no syntax error."""
     pattern: int
@@ -96,15 +98,21 @@ def _add_matches(found: Captures, matches: list[tuple[int, Match]]) -> None:
                     spans[name].add(nodes[0].byte_range)
 
 
+def _span(nodes: list[Node]) -> Span:
+    return nodes[0].byte_range if len(nodes) == 1 else (nodes[0].start_byte, nodes[-1].end_byte)
+
+
 def _add_definition(definitions: dict[Span, Definition], pattern: int, match: Match) -> None:
     """Where several patterns match one name, the first in the query file wins."""
-    name = match["name"][0].byte_range
+    name = _span(match["name"])
     if name[0] == name[1] or (name in definitions and definitions[name].pattern <= pattern):
         return
     (kind,) = _KINDS.intersection(match)
-    node = match[kind][0]
-    start, end = node.byte_range
-    body = match["body"][0] if "body" in match else node.child_by_field_name("body")
+    node = match[kind][-1]
+    start, end = _span(match[kind])
+    body = node.child_by_field_name("body")
+    if "body" in match and not (body and body.start_byte < match["body"][0].start_byte):
+        body = match["body"][0]
     definitions[name] = Definition(
         kind,
         start,
@@ -114,6 +122,7 @@ def _add_definition(definitions: dict[Span, Definition], pattern: int, match: Ma
         match["doc"][0].byte_range if "doc" in match else None,
         [owner.byte_range for owner in match["owner"]] if "owner" in match else [],
         kind in VALUE_KINDS or "global" in match,
+        "clause" in match,
         not node.has_error,
         pattern,
     )

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_right
+from dataclasses import replace
 from io import BytesIO
 from itertools import accumulate
 
@@ -86,12 +87,22 @@ class _Builder:
             fold for fold in comments if fold.end_line - fold.start_line + 1 >= _LONG_COMMENT_LINES
         ]
 
+    def _joined_clauses(self) -> list[Definition]:
+        joined: list[Definition] = []
+        for _, each in sorted(self._found.definitions.items()):
+            first = joined[-1] if each.is_clause and joined else None
+            if first and first.is_clause and self._source[slice(*first.name)] == self._source[slice(*each.name)]:
+                joined[-1] = replace(first, end=each.end, body=first.body or (first.end, each.end))
+            else:
+                joined.append(each)
+        return joined
+
     def _in_order(self) -> list[tuple[int, int, Definition | None]]:
         """The definitions and local scopes, each before those inside it."""
         wrappers = self._found.wrappers
         entries: list[tuple[int, int, bool, Span, Definition | None]] = []
-        for name, definition in self._found.definitions.items():
-            span = definition.start, definition.end
+        for definition in self._joined_clauses():
+            name, span = definition.name, (definition.start, definition.end)
             while span in wrappers:
                 span = wrappers[span]
             end = max(self._asides.code_end(span[1]), name[1])

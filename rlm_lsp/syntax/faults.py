@@ -15,7 +15,8 @@ _MAX_SOURCE = 400_000
 _MAX_DEPTH = 4
 _LINE = re.compile(rb"^([ \t]*)\S.*\n?", re.M)
 _CONTINUATION = re.compile(
-    rb"[)\]{>|&.:?]|(?:else|elif|elsif|elseif|except|finally|catch|rescue|ensure|when|where|end|fi|done|esac)\b|[\w ]+:$"
+    rb"[)\]{>|&.:?]|\w+(?: slots)?:$"
+    rb"|(?:else|elif|elsif|elseif|except|finally|catch|rescue|ensure|when|where|end|fi|done|esac)\b"
 )
 _FINISHED = re.compile(rb"[;}] *(?:/[/*].*)?\Z|\Aend\Z|\A(?:namespace\b|extern \").*\{\Z|\A<\?php")
 _TEXT = re.compile(r"comment|string|heredoc")

@@ -43,6 +43,20 @@ CODE_LANGUAGES = {
         queries="cpp c",
         type_first=True,
     ),
+    "csharp": CodeLanguage(".cs .csx", "tree_sitter_c_sharp", type_first=True),
+    "ruby": CodeLanguage(".rb .rake .gemspec .ru rakefile gemfile", "tree_sitter_ruby", constructor="initialize"),
+    "php": CodeLanguage(".php .phtml", "tree_sitter_php", "language_php", constructor="__construct", type_first=True),
+    "kotlin": CodeLanguage(".kt .kts", "tree_sitter_kotlin"),
+    "swift": CodeLanguage(".swift", "tree_sitter_swift"),
+    "scala": CodeLanguage(".scala .sc .sbt", "tree_sitter_scala", constructor="this"),
+    "bash": CodeLanguage(".sh .bash .bashrc .bash_profile", "tree_sitter_bash"),
+    "lua": CodeLanguage(".lua", "tree_sitter_lua"),
+    "dart": CodeLanguage(".dart", LANGUAGE_PACK, type_first=True),
+    "elixir": CodeLanguage(".ex .exs", LANGUAGE_PACK),
+    "zig": CodeLanguage(".zig", LANGUAGE_PACK),
+    "haskell": CodeLanguage(".hs", LANGUAGE_PACK),
+    "sql": CodeLanguage(".sql", LANGUAGE_PACK),
+    "hcl": CodeLanguage(".tf .hcl", LANGUAGE_PACK),
 }
 
 _DOCUMENT_FILES = {

@@ -5,22 +5,22 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 MAX_SIGNATURE = 110
+# A list that has to be cut anyway is worth less room.
+_MAX_CUT_SIGNATURE = 90
 _SHORT = 64
 _MAX_PREFIX = 48
-_MAX_RESULT = 36
-_MAX_ANNOTATION = 28
+_MAX_RESULT = 40
+_MAX_ANNOTATION = 36
 _MAX_DEFAULT = 16
 
-_HEADER_END = " \t\n{:;=\\"
+_HEADER_END = " \t\n{:;,=\\"
 _VALUE_END = " \t\n;,"
 _CLOSERS = {"(": ")", "[": "]", "{": "}", "<": ">"}
 _TOKEN = re.compile(
     r'''""".*?"""|\'\'\'.*?\'\'\'|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'(?!\w)|`[^`]*`'''  # strings, but no lifetimes
-    r"|[-=]>|[=!<>]=|::|<<|<-|(?<![\s(])<|(?<=template )<|(?<== )<|[(\[{}\])>,:=]"
+    r"|[-=]>|[=!<>]=|::|<<|<-|(?<![\s(])<|<(?=\w)|[(\[{}\])>,:=]"
 )
 _LOOSE_SPACE = re.compile(r"(?<=[(\[]) |,? (?=[)\]])|(?<=\w<) |, (?=>)")
-# Finds more than the long annotations and defaults, but is much quicker than taking the parameters apart.
-_MAY_BE_LONG = re.compile(rf"[^,]{{{_MAX_ANNOTATION + 8}}}|=[^,]{{{_MAX_DEFAULT}}}|[(\[{{<\"'].*[(\[{{<\"'].*,")
 _LAST_NAME = re.compile(r"([$\w]+)(?:\[\w*\])*$|\(\*(\w+)\)")
 _VALUE_OPENER = re.compile(r"""[^"'`(\[{]*([(\[{])""")
 
@@ -40,15 +40,23 @@ def whole_signature(text: str, is_header: bool) -> str:
 def header_signature(before: str, name: str, after: str, type_first: bool) -> str:
     """The signature of a function or type, from the text before its name and that between its name and its body."""
     head, after = _head(before, name), _spaced(after.rstrip(_HEADER_END))
-    if len(head) + len(after) <= MAX_SIGNATURE and not _MAY_BE_LONG.search(after):
-        return head + after
     group = next((group for group in _groups(after) if after[group[0]] == "("), None)
     if not group:
         return _cut(head + _shorten(after, MAX_SIGNATURE - len(head)), max(MAX_SIGNATURE, len(head) + 1))
     head += _shorten(after[: group[0]], _MAX_ANNOTATION) + "("
-    tail = ")" + _shorten(after[group[1] :], _MAX_RESULT)
     parameters = [_parameter(text, type_first) for text in _split(after[group[0] + 1 : group[1] - 1], ",") if text]
-    return head + _parameter_list(parameters, MAX_SIGNATURE - len(head) - len(tail)) + tail
+    result = after[group[1] :]
+    # Annotations go first, then defaults, then the details of the result, and names last.
+    for items, result_limit in (
+        ([parameter.text for parameter in parameters], _MAX_RESULT),
+        ([parameter.name + parameter.default for parameter in parameters], _MAX_RESULT),
+        ([parameter.name for parameter in parameters], _MAX_RESULT // 2),
+    ):
+        listed, tail = ", ".join(items), ")" + _shorten(result, result_limit)
+        if len(head) + len(listed) + len(tail) <= MAX_SIGNATURE:
+            return head + listed + tail
+    kept = listed[: max(_MAX_CUT_SIGNATURE - len(head) - len(tail), 0)].rpartition(", ")[0]
+    return f"{head}{kept}, …{tail}" if kept else f"{head}…{tail}"
 
 
 def value_signature(before: str, name: str, after: str) -> str:
@@ -78,20 +86,6 @@ def _head(before: str, name: str) -> str:
     if len(prefix) > _MAX_PREFIX:
         prefix = "… " + prefix[-_MAX_PREFIX:].partition(" ")[2]
     return prefix + one_line(name)
-
-
-def _parameter_list(parameters: list[_Parameter], room: int) -> str:
-    """As much as fits: annotations go first, then defaults, and names last."""
-    names = [parameter.name for parameter in parameters]
-    for items in (
-        (parameter.text for parameter in parameters),
-        (parameter.name + parameter.default for parameter in parameters),
-        names,
-    ):
-        if len(text := ", ".join(items)) <= room:
-            return text
-    kept = text[: max(room - 1, 0)].rpartition(", ")[0]
-    return f"{kept}, …" if kept else "…"
 
 
 def _parameter(text: str, type_first: bool) -> _Parameter:

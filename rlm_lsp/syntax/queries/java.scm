@@ -13,6 +13,6 @@
 (constant_declaration declarator: (variable_declarator name: (_) @name)) @constant
 (enum_constant name: (_) @name) @constant
 
-(modifiers [(annotation) (marker_annotation)] @attribute)
+[(annotation) (marker_annotation)] @attribute
 [(line_comment) (block_comment)] @comment
 (import_declaration) @import

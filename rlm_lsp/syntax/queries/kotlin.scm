@@ -1,0 +1,21 @@
+(class_declaration "interface" name: (_) @name (class_body)? @body) @interface
+(class_declaration name: (_) @name (enum_class_body) @body) @enum
+(class_declaration name: (_) @name (class_body) @body) @class
+(class_declaration name: (_) @name) @class
+(object_declaration name: (_) @name (class_body)? @body) @class
+(type_alias type: (identifier) @name) @type
+
+(function_declaration name: (_) @name (function_body) @body) @function
+(function_declaration name: (_) @name) @function
+(secondary_constructor "constructor" @name (block) @body) @constructor
+(secondary_constructor "constructor" @name) @constructor
+
+(source_file (property_declaration (variable_declaration (identifier) @name)) @variable)
+(class_body (property_declaration (variable_declaration (identifier) @name)) @field)
+(enum_class_body (property_declaration (variable_declaration (identifier) @name)) @field)
+(class_parameter ["val" "var"] . (identifier) @name) @field
+(enum_entry (identifier) @name) @constant
+
+(annotation) @attribute
+[(line_comment) (block_comment)] @comment
+(import) @import

@@ -1,0 +1,24 @@
+; A definition may have no body, and then its `end` closes the signature.
+(module name: [(constant) @name (scope_resolution scope: (_)? @owner name: (_) @name)] "end" @body) @module
+(class name: [(constant) @name (scope_resolution scope: (_)? @owner name: (_) @name)] "end" @body) @class
+(method name: (_) @name "end" @body) @function
+(method name: (_) @name) @function
+(singleton_method name: (_) @name "end" @body) @method
+(singleton_method name: (_) @name) @method
+(alias name: (_) @name) @method
+(call
+  method: (identifier) @_macro
+  arguments: (argument_list . (simple_symbol) @name)
+  (#any-of? @_macro "alias_method" "define_method")) @method @global
+
+(assignment left: (constant) @name) @constant
+(call
+  !receiver
+  method: (identifier) @_macro
+  arguments: (argument_list (simple_symbol) @name)
+  (#any-of? @_macro "attr_reader" "attr_writer" "attr_accessor")) @field
+
+(call !receiver arguments: (argument_list . [(method) (singleton_method)] @wrapped .)) @wrapper
+
+(comment) @comment
+(call !receiver method: (identifier) @_require (#any-of? @_require "require" "require_relative" "autoload")) @import
