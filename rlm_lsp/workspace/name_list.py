@@ -1,0 +1,55 @@
+"""A content's symbol names as one string of bytes, which a search scans at the speed of memory.
+
+Each symbol, in outline order, is a line end, its name in lower case, a tab, and one control character for its
+obscurity. A name can therefore be matched whole, by its start or anywhere with a plain `find`.
+"""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from rlm_lsp.syntax.outline import VALUE_KINDS, Symbol
+
+_LOWEST_MARK = 0x10
+_DEEPEST = 3
+
+
+class NameMatch(NamedTuple):
+    name: bytes
+    obscurity: int
+    offset: int
+
+
+def obscurity(symbol: Symbol) -> int:
+    """Lower for what a search more likely wants: definitions before sections and values, then the less nested."""
+    group = 2 if symbol.kind in VALUE_KINDS else 1 if symbol.kind in ("section", "impl") else 0
+    return group * (_DEEPEST + 1) + min(symbol.depth, _DEEPEST)
+
+
+def pack_names(symbols: Iterable[Symbol]) -> bytes:
+    entries = [f"\n{' '.join(symbol.name.split())}\t{chr(_LOWEST_MARK + obscurity(symbol))}" for symbol in symbols]
+    return "".join(entries).lower().encode()
+
+
+def name_part(text: str) -> bytes:
+    return "".join(char for char in " ".join(text.split()) if char >= " ").lower().encode(errors="replace")
+
+
+def name_start(text: str) -> bytes:
+    return b"\n" + name_part(text)
+
+
+def whole_name(text: str) -> bytes:
+    return name_start(text) + b"\t"
+
+
+def find_names(names: bytes, needle: bytes) -> Iterator[NameMatch]:
+    """The entries that hold a needle made by one of the three functions above."""
+    position = names.find(needle)
+    while position >= 0:
+        start, end = names.rfind(b"\n", 0, position + 1), names.find(b"\t", position)
+        yield NameMatch(names[start + 1 : end], names[end + 1] - _LOWEST_MARK, start)
+        position = names.find(needle, end + 2)
+
+
+def symbol_index(names: bytes, match: NameMatch) -> int:
+    return names.count(b"\n", 0, match.offset)

@@ -1,0 +1,98 @@
+"""The work that a parse worker does. Everything here may crash or hang on a hostile file."""
+
+import faulthandler
+import marshal
+import signal
+import sys
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, NamedTuple
+
+from rlm_lsp.syntax.languages import DOCUMENT_LANGUAGES
+from rlm_lsp.syntax.outline import Fold, Occurrence, Outline, Symbol
+from rlm_lsp.workspace.name_list import pack_names
+
+if TYPE_CHECKING:
+    from rlm_lsp.syntax.terms import FileTerms
+
+PARSE_SECONDS = 5
+PDF_SECONDS = 60
+
+
+class Parsed(NamedTuple):
+    """A content's parse, in the form that the index stores."""
+
+    outline: bytes
+    problem: str = ""
+    extracted_text: str = ""
+    """A PDF's text."""
+    names: bytes = b""
+    """See `name_list`."""
+    terms: "FileTerms | None" = None
+
+
+def parse(language: str, content: str | bytes, for_index: bool) -> Parsed:
+    """`content` is a PDF's bytes, or any other file's text."""
+    text, outline = _text_and_outline(language, content)
+    parsed = Parsed(pack_outline(outline), outline.problem, text if isinstance(content, bytes) else "")
+    if not for_index:
+        return parsed
+    from rlm_lsp.syntax.terms import file_terms
+
+    return parsed._replace(names=pack_names(outline.symbols), terms=file_terms(language, text, outline))
+
+
+def find_occurrences(language: str, text: str, name: str) -> list[Occurrence]:
+    from rlm_lsp.syntax.identifiers import occurrences
+
+    with _time_limit(PARSE_SECONDS):
+        return occurrences(language, text, name)
+
+
+def unparsed(problem: str) -> Parsed:
+    return Parsed(pack_outline(Outline(problem=problem)), problem)
+
+
+def pack_outline(outline: Outline) -> bytes:
+    symbols, folds = list(map(tuple, outline.symbols)), list(map(tuple, outline.folds))
+    return zlib.compress(marshal.dumps((symbols, folds, outline.imports, outline.page_starts, outline.problem)), 1)
+
+
+def unpack_outline(packed: bytes) -> Outline:
+    symbols, folds, *rest = marshal.loads(zlib.decompress(packed))
+    return Outline(tuple(map(Symbol._make, symbols)), tuple(map(Fold._make, folds)), *rest)
+
+
+def _text_and_outline(language: str, content: str | bytes) -> tuple[str, Outline]:
+    # Each parser is imported on first use, so that the server, which imports this module, loads none.
+    if isinstance(content, bytes):
+        from rlm_lsp.syntax.documents.pdf import read_pdf
+
+        with _time_limit(PDF_SECONDS):
+            return read_pdf(content)
+    if language in DOCUMENT_LANGUAGES:
+        from rlm_lsp.syntax.documents import document_outline
+
+        with _time_limit(PARSE_SECONDS):
+            return content, document_outline(language, content)
+    from rlm_lsp.syntax.code import code_outline
+
+    with _time_limit(PARSE_SECONDS):
+        return content, code_outline(language, content)
+
+
+@contextmanager
+def _time_limit(seconds: int) -> Iterator[None]:
+    """Ends the process, since nothing gentler stops native code. CPU time is fair on a busy machine."""
+    if sys.platform == "win32":
+        faulthandler.dump_traceback_later(seconds, exit=True)
+    else:
+        signal.setitimer(signal.ITIMER_PROF, seconds)
+    try:
+        yield
+    finally:
+        if sys.platform == "win32":
+            faulthandler.cancel_dump_traceback_later()
+        else:
+            signal.setitimer(signal.ITIMER_PROF, 0)
