@@ -1,5 +1,6 @@
 """How a file's lines divide into overlapping chunks."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from rlm_lsp.protocol import RlmError
@@ -25,6 +26,9 @@ class ChunkRanges:
 
     def __len__(self) -> int:
         return len(self.first_lines)
+
+    def __iter__(self) -> Iterator[tuple[int, int]]:
+        return (self[number] for number in range(len(self)))
 
     def __getitem__(self, number: int) -> tuple[int, int]:
         first = self.first_lines[number]

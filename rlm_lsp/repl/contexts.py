@@ -99,7 +99,8 @@ class Contexts:
             self._snapshot(context) as connection,
             connection.blobopen("texts", "utf8", context.id, readonly=True) as blob,
         ):
-            return blob[start_byte:end_byte].decode(errors="ignore")
+            blob.seek(start_byte)
+            return blob.read(-1 if end_byte is None else end_byte - start_byte).decode(errors="ignore")
 
     @contextmanager
     def _snapshot(self, context: Context) -> Iterator[sqlite3.Connection]:

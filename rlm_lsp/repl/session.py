@@ -113,9 +113,9 @@ class Repl:
         while True:
             self._stop()
             child = self._new_child()
-            restoring = None
-            while (message := child.receive(_SECONDS_TO_SAVE_OR_LOAD) or ENDED)["type"] == "restoring":
-                restoring = message["name"]
+            restoring, message = None, child.receive(_SECONDS_TO_SAVE_OR_LOAD) or ENDED
+            while message["type"] == "restoring":
+                restoring, message = message["name"], child.receive(_SECONDS_TO_SAVE_OR_LOAD) or ENDED
             if message is not ENDED:
                 return child, message["missing"]
             if restoring is None:

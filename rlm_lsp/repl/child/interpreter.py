@@ -155,6 +155,8 @@ def _message(error: BaseException, filename: str) -> str:
             return f"{type(error).__name__}: {error.msg}. Nothing was run."
         case RlmError():
             return f"RlmError: {error}"
+        case KeyboardInterrupt():
+            return "Interrupted."
         case SystemExit():
             return f"SystemExit: {error.code}. The REPL keeps running."
         case EOFError() if "reading a line" in str(error):

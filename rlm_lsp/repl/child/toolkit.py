@@ -144,6 +144,11 @@ class Toolkit:
             self._channel.print(f"[{len(failed)} of {len(answers)} prompts failed, from number {failed[0]}]\n")
         return [f"[failed: {answer['error']}]" if answer["error"] else answer["text"] for answer in answers]
 
+    def _from_workspace(self, helper: str, **arguments: str) -> Any:
+        answer = self._channel.ask(helper, **arguments)
+        self._reads.note_files(answer["paths"])
+        return answer["data"]
+
     def _open(self, given: str) -> tuple[LongText, Sources]:
         file = self._channel.ask("file", path=given)
         sources = self._reads.note_files([file["path"]])
