@@ -1,1 +1,3 @@
-"""rlm-lsp. Its public interfaces are the commands, tools and requests in docs/; every module here is private."""
+"""rlm-lsp. Its public interfaces are its commands, MCP tools and LSP requests; every module here is internal."""
+
+__version__ = "0.1.0"

@@ -65,6 +65,7 @@ class Store:
         self._files_version: tuple[int, int] | None = None
         self._names: dict[int, bytes] = {}
         self._names_generation = 0
+        self.contents_added = 0
 
     def files(self) -> Mapping[str, IndexedFile]:
         """The same object for as long as no process changes the index. It is never changed in place."""
@@ -84,6 +85,7 @@ class Store:
             rows = {path: row for path, update in updates.items() if (row := _add_content(db, update))}
             db.executemany("REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?)", [(path, *r) for path, r in rows.items()])
             db.executemany("DELETE FROM files WHERE path = ?", [(path,) for path in gone])
+            self.contents_added += len({update.digest for update in updates.values() if update.parsed})
             self._files = self._files | rows
             for path in gone:
                 self._files.pop(path, None)

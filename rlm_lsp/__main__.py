@@ -1,0 +1,3 @@
+from rlm_lsp.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,41 @@
+"""The commands that print a request's reply."""
+
+import json
+import os
+import sys
+from argparse import Namespace
+from pathlib import Path
+from typing import Any
+
+from rlm_lsp.cli.opening import open_workspace, todays_conversation
+from rlm_lsp.protocol import REQUESTS, Params, camel_case
+from rlm_lsp.requests.call import Call
+from rlm_lsp.requests.dispatch import answer
+from rlm_lsp.requests.wire import parse_params
+from rlm_lsp.text import decode
+
+
+def ask(arguments: Namespace) -> None:
+    given = {camel_case(name): value for name, value in vars(arguments).items() if name != "root"}
+    if given.get("query") == "-":
+        given["query"] = decode(sys.stdin.buffer.read())
+    with open_workspace(arguments) as workspace:
+        if given.get("path"):
+            given["path"] = from_current_folder(workspace.root, given["path"])
+        params = parse_params(REQUESTS[arguments.method], given | {"textOnly": not arguments.json})
+        show(answer(Call(workspace, todays_conversation()), arguments.method, params), arguments.json)
+
+
+def status(arguments: Namespace) -> None:
+    with open_workspace(arguments) as workspace:
+        show(answer(Call(workspace, todays_conversation()), "rlm/status", Params()), arguments.json)
+
+
+def show(result: dict[str, Any], as_json: bool) -> None:
+    print(json.dumps(result, indent=2, ensure_ascii=False) if as_json else result["text"])
+
+
+def from_current_folder(root: Path, path: str) -> str:
+    """Paths count from the root, but in a subfolder the shell completes them from there."""
+    is_local = Path.cwd().resolve().is_relative_to(root) and os.path.lexists(path)
+    return os.path.abspath(path) if is_local and (path.startswith(".") or not os.path.lexists(root / path)) else path

@@ -1,0 +1,20 @@
+"""`serve` and `mcp`. Each imports its own protocol library and never the other's."""
+
+import sys
+from argparse import Namespace
+
+
+def serve(arguments: Namespace) -> None:
+    from rlm_lsp.logs import start_logging
+    from rlm_lsp.server import main
+    from rlm_lsp.settings import load_settings
+
+    start_logging(load_settings())
+    main.serve(arguments.root)
+
+
+def mcp(arguments: Namespace) -> None:
+    from mcp_facade.main import run
+
+    root = [f"--root={arguments.root}"] if arguments.root else []
+    run([sys.executable, "-P", "-m", "rlm_lsp", "serve", *root])

@@ -1,0 +1,157 @@
+"""Finding the definitions and sections that a user names, in one file or anywhere."""
+
+import os
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from rlm_lsp.features.enrichment import enrich
+from rlm_lsp.features.phrasing import join_lines, shorten
+from rlm_lsp.features.search import find_symbols
+from rlm_lsp.features.selectors import bare_names, dotted, is_place, named, select
+from rlm_lsp.features.skeleton import explain_refusal
+from rlm_lsp.protocol import RlmError
+from rlm_lsp.syntax.outline import VALUE_KINDS, Symbol
+from rlm_lsp.syntax.roles import role_of
+from rlm_lsp.workspace.catalog import Catalog
+from rlm_lsp.workspace.name_list import obscurity
+from rlm_lsp.workspace.paths import is_within
+from rlm_lsp.workspace.source_file import SourceFile
+from rlm_lsp.workspace.workspace import Workspace
+
+MAX_SELECTORS = 100
+MAX_SELECTOR_CHARS = 1000
+MAX_FILES = 40
+NEAR_NAMES = 5
+MINIFIED_LINE_CHARS = 1000
+
+
+@dataclass(frozen=True)
+class Definition:
+    file: SourceFile
+    symbol: Symbol
+
+    @property
+    def source(self) -> str:
+        """Whole lines, except in minified code, where one line holds many definitions."""
+        symbol = self.symbol
+        lines = self.file.lines[symbol.start_line - 1 : symbol.end_line]
+        if symbol.kind != "section" and lines and max(len(lines[0]), len(lines[-1])) > MINIFIED_LINE_CHARS:
+            lines[-1] = lines[-1].encode()[: symbol.end_column].decode(errors="ignore")
+            lines[0] = lines[0].encode()[symbol.start_column :].decode(errors="ignore")
+        return "\n".join(lines)
+
+
+@dataclass(frozen=True)
+class Drill:
+    definitions: list[Definition]
+    notes: list[str]
+    """Names that were not found, files that were not opened, and how far the index is."""
+
+
+def drill(workspace: Workspace, path: str, selectors: str | Sequence[str]) -> Drill:
+    """`path` is a file, a folder or "" for the whole workspace. Raises if none of the selectors names anything."""
+    wanted = _checked(selectors)
+    scope = workspace.resolve(path)
+    if os.path.isdir(workspace.root / scope):
+        found = _drill_anywhere(workspace, scope, wanted)
+    else:
+        found = _drill_file(enrich(workspace, workspace.read(scope)).source, wanted)
+    if not found.definitions:
+        raise RlmError(join_lines(*found.notes))
+    return Drill(_outermost(found.definitions), found.notes)
+
+
+def _checked(selectors: str | Sequence[str]) -> list[str]:
+    wanted = [selector for selector in ([selectors] if isinstance(selectors, str) else selectors) if selector.strip()]
+    if not wanted:
+        raise RlmError("Give a symbol: a name such as Class.method, a section's title, or a line such as L120.")
+    if len(wanted) > MAX_SELECTORS or max(map(len, wanted)) > MAX_SELECTOR_CHARS:
+        raise RlmError(f"The limit is {MAX_SELECTORS} symbols of {MAX_SELECTOR_CHARS:,} characters. Ask for fewer.")
+    return wanted
+
+
+def _drill_file(source: SourceFile, selectors: list[str]) -> Drill:
+    if source.refusal:
+        raise RlmError(explain_refusal(source))
+    found = Drill([], [])
+    for selector in selectors:
+        symbols = select(source, selector)
+        if not symbols and "," in selector:
+            symbols = _all_or_none(select(source, part) for part in selector.split(","))
+        symbols.sort(key=lambda symbol: (symbol.qualified != dotted(selector), symbol.kind in VALUE_KINDS))
+        found.definitions.extend(Definition(source, symbol) for symbol in symbols)
+        if not symbols:
+            found.notes.append(_not_in_file(source, selector))
+    return found
+
+
+def _all_or_none(parts: Iterable[list[Symbol]]) -> list[Symbol]:
+    found = list(parts)
+    return [symbol for symbols in found for symbol in symbols] if all(found) else []
+
+
+def _drill_anywhere(workspace: Workspace, scope: str, selectors: list[str]) -> Drill:
+    catalog = workspace.catalog()
+    found = Drill([], [])
+    for selector in selectors:
+        paths = _paths_naming(catalog, scope, selector)
+        for source in map(workspace.read, paths[:MAX_FILES]):
+            symbols = sorted(named(source.outline.symbols, selector, source.path), key=obscurity)
+            found.definitions.extend(Definition(source, symbol) for symbol in symbols)
+        if len(paths) > MAX_FILES:
+            found.notes.append(f"{len(paths) - MAX_FILES:,} more files define {selector}; qualify it or give a path.")
+        elif not paths:
+            found.notes.append(_not_anywhere(catalog, scope, selector))
+    return Drill(found.definitions, found.notes + [catalog.progress_note] * bool(catalog.pending))
+
+
+def _paths_naming(catalog: Catalog, scope: str, selector: str) -> list[str]:
+    """Likeliest first. Documents count only where no code has the name, since API pages repeat it as a title."""
+    candidates = {path for name in bare_names(selector) for path in catalog.paths_defining(name)}
+    best = {
+        path: min(symbols, key=obscurity)
+        for path in candidates
+        if is_within(path, scope)
+        and (symbols := named(catalog.outline(catalog.files[path].content_id).symbols, selector, path))
+    }
+    in_code = [path for path, symbol in best.items() if symbol.kind != "section"]
+    return sorted(in_code or best, key=lambda path: (role_of(path) != "source", obscurity(best[path]), path))
+
+
+def _outermost(definitions: list[Definition]) -> list[Definition]:
+    """Drops repeats, and a constructor or the like whose text is within a definition of the same name."""
+    kept: dict[tuple[str, Symbol], Definition] = {}
+    containers = {(it.file.path, it.symbol.qualified, it.symbol.name): it.symbol for it in definitions}
+    for definition in definitions:
+        path, symbol = definition.file.path, definition.symbol
+        outer = containers.get((path, symbol.qualified.rpartition(".")[0], symbol.name))
+        if not (outer and outer != symbol and outer.start_line <= symbol.start_line <= outer.end_line):
+            kept[path, symbol] = definition
+    return list(kept.values())
+
+
+def _not_in_file(source: SourceFile, selector: str) -> str:
+    from rapidfuzz import fuzz, process, utils
+
+    symbols = source.outline.symbols
+    problem = f" ({source.outline.problem})" if source.outline.problem else ""
+    missing = f"No {shorten(selector, 80)!r} in {source.path}{problem}."
+    if not symbols:
+        return f"{missing} It has no outline: ask for lines, such as L1-40."
+    names = [symbol.qualified if "." in dotted(selector) else symbol.name for symbol in symbols]
+    near = process.extract(
+        dotted(selector), names, scorer=fuzz.WRatio, processor=utils.default_process, limit=NEAR_NAMES, score_cutoff=55
+    )
+    if not near:
+        return f"{missing} List its symbols with rlm_map, or drill without a path."
+    return f"{missing} Near: {', '.join(dict.fromkeys(symbols[index].qualified for _, _, index in near))}"
+
+
+def _not_anywhere(catalog: Catalog, scope: str, selector: str) -> str:
+    if is_place(selector):
+        return f"{selector} needs the path of a file."
+    missing = f"No {shorten(selector, 80)!r} in {scope or 'the workspace'}."
+    for query in (selector, dotted(selector).rpartition(".")[2]):
+        if hits := find_symbols(catalog, query, scope, NEAR_NAMES).hits:
+            return f"{missing} Near: {', '.join(f'{hit.symbol.qualified} ({hit.path})' for hit in hits)}"
+    return f"{missing} Try rlm_navigate."

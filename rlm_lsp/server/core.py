@@ -1,0 +1,62 @@
+"""The server object: what its handlers share, and how they leave the event loop."""
+
+import asyncio
+import logging
+import uuid
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any, TypeVar
+
+from lsprotocol import types
+from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
+from pygls.lsp.server import LanguageServer
+
+from rlm_lsp import __version__
+from rlm_lsp.features.usage import Conversation
+from rlm_lsp.protocol import REQUEST_FAILED, RlmError
+from rlm_lsp.requests.wire import InvalidParamsError
+from rlm_lsp.server.folders import Folders
+from rlm_lsp.server.framing import AnsweringProtocol
+from rlm_lsp.server.positions import Positions
+from rlm_lsp.workspace.source_file import SourceFile
+from rlm_lsp.workspace.workspace import Workspace
+
+# Many, so that requests which wait for the index or the REPL never hold up those about one file.
+REQUEST_THREADS = 64
+
+T = TypeVar("T")
+
+log = logging.getLogger(__name__)
+
+
+class Server(LanguageServer):
+    def __init__(self, named_root: Path | None) -> None:
+        # pygls applies incremental edits to the wrong line in a file with a form feed.
+        sync = types.TextDocumentSyncKind.Full
+        super().__init__("rlm-lsp", __version__, text_document_sync_kind=sync, protocol_cls=AnsweringProtocol)
+        self.on_workspace_open: list[Callable[[Workspace], None]] = []
+        self.folders = Folders(named_root, self._opened)
+        self.conversation = Conversation(uuid.uuid4().hex, "editor")
+        self.threads = ThreadPoolExecutor(REQUEST_THREADS)
+
+    async def off_loop(self, work: Callable[..., T], *arguments: Any) -> T:
+        """Runs blocking work in a thread, and turns its failure into an LSP error."""
+        try:
+            return await asyncio.get_running_loop().run_in_executor(self.threads, work, *arguments)
+        except InvalidParamsError as error:
+            raise JsonRpcInvalidParams(str(error)) from None
+        except RlmError as error:
+            raise JsonRpcException(str(error), code=REQUEST_FAILED) from None
+
+    def positions(self, source: SourceFile) -> Positions:
+        return Positions(source, self.workspace.position_encoding or "utf-16")
+
+    def report_server_error(self, error: Exception, source: Any) -> None:
+        """The request's own reply carries the error, so the user needs no pop-up as well."""
+        if getattr(error, "code", None) not in (REQUEST_FAILED, JsonRpcInvalidParams.CODE):
+            log.error("%s: %s %s", source.__name__, error, getattr(error, "data", ""))
+
+    def _opened(self, workspace: Workspace) -> None:
+        for listener in self.on_workspace_open:
+            listener(workspace)

@@ -1,0 +1,66 @@
+"""The editor's open documents. A buffer wins over the disk only while it has unsaved changes."""
+
+from urllib.parse import unquote
+
+from lsprotocol import types
+
+from rlm_lsp.features.enrichment import enrich
+from rlm_lsp.protocol import RlmError
+from rlm_lsp.server.core import Server
+from rlm_lsp.server.folders import path_of
+from rlm_lsp.workspace.source_file import SourceFile
+from rlm_lsp.workspace.workspace import Workspace
+
+
+def set_up(server: Server) -> None:
+    def set_buffer(uri: str, text: str | None) -> None:
+        if found := _locate(server, uri):
+            workspace, path = found
+            workspace.set_buffer(path, text)
+
+    def summarise(uri: str) -> None:
+        if found := _locate(server, uri):
+            workspace, path = found
+            server.threads.submit(lambda: enrich(workspace, workspace.read(path), ask_for_more=True))
+
+    @server.feature(types.TEXT_DOCUMENT_DID_OPEN)
+    def did_open(params: types.DidOpenTextDocumentParams) -> None:
+        set_buffer(params.text_document.uri, params.text_document.text)
+        summarise(params.text_document.uri)
+
+    @server.feature(types.TEXT_DOCUMENT_DID_CHANGE)
+    def did_change(params: types.DidChangeTextDocumentParams) -> None:
+        set_buffer(params.text_document.uri, server.workspace.get_text_document(params.text_document.uri).source)
+
+    @server.feature(types.TEXT_DOCUMENT_DID_SAVE)
+    def did_save(params: types.DidSaveTextDocumentParams) -> None:
+        set_buffer(params.text_document.uri, None)
+        summarise(params.text_document.uri)
+
+    @server.feature(types.TEXT_DOCUMENT_DID_CLOSE)
+    def did_close(params: types.DidCloseTextDocumentParams) -> None:
+        set_buffer(params.text_document.uri, None)
+
+
+def read_document(server: Server, uri: str) -> tuple[Workspace, SourceFile] | None:
+    """None for what we may not or can't read, which is no error: an editor asks about every file that it opens."""
+    try:
+        if found := _locate(server, uri):
+            workspace, path = found
+            return workspace, workspace.read(path)
+        document = server.workspace.text_documents.get(unquote(uri))
+        if document and not server.folders.for_claude_code:
+            workspace = server.folders.chosen()
+            return workspace, workspace.read_buffer(unquote(uri), document.source)
+    except RlmError:
+        pass
+    return None
+
+
+def _locate(server: Server, uri: str) -> tuple[Workspace, str] | None:
+    file = path_of(uri) if uri.startswith("file:") else None
+    workspace = server.folders.holding(file) if file else None
+    try:
+        return (workspace, workspace.resolve(str(file))) if workspace else None
+    except RlmError:
+        return None

@@ -1,0 +1,42 @@
+"""The language server on stdio. It ends when its client closes the pipe or dies."""
+
+import logging
+import os
+from pathlib import Path
+from typing import BinaryIO, NoReturn
+
+from rlm_lsp.server import cursor, documents, extensions, lifecycle, progress, stats_feed, symbols
+from rlm_lsp.server.core import Server
+
+STANDARD_FEATURES = {
+    "documentSymbol": symbols.set_up_document_symbols,
+    "workspaceSymbol": symbols.set_up_workspace_symbols,
+    "foldingRange": symbols.set_up_folding,
+    "hover": cursor.set_up_hover,
+    "definition": cursor.set_up_definition,
+    "references": cursor.set_up_references,
+}
+
+
+def serve(named_root: Path | None) -> NoReturn:
+    # pygls logs a traceback for every refused request. Real faults reach the log through the server.
+    logging.getLogger("pygls.protocol.json_rpc").disabled = True
+    server = Server(named_root)
+    for feature in (documents, extensions, progress, stats_feed):
+        feature.set_up(server)
+    lifecycle.set_up(server, STANDARD_FEATURES)
+    try:
+        server.start_io(*_take_stdio())
+    finally:
+        for workspace in server.folders:
+            workspace.close()
+    # Threads that still wait on a request or on stdin would keep a normal exit waiting too.
+    os._exit(0)
+
+
+def _take_stdio() -> tuple[BinaryIO, BinaryIO]:
+    """Moves the protocol to descriptors of its own, out of reach of a stray print or a child process."""
+    streams = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    return streams

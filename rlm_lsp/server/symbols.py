@@ -1,0 +1,115 @@
+"""textDocument/documentSymbol, textDocument/foldingRange and workspace/symbol."""
+
+from collections.abc import Iterator
+
+from lsprotocol import types
+
+from rlm_lsp.features.search import MATCHES, search
+from rlm_lsp.server.core import Server
+from rlm_lsp.server.documents import read_document
+from rlm_lsp.server.positions import Positions
+from rlm_lsp.syntax.outline import Kind, Outline, Symbol
+from rlm_lsp.workspace.workspace import Workspace
+
+MAX_WORKSPACE_SYMBOLS = 100
+MAX_NESTING = 40
+"""Deeper symbols are listed at this depth, since clients and JSON encoders recurse."""
+
+_KINDS: dict[Kind, types.SymbolKind] = {
+    "module": types.SymbolKind.Module,
+    "class": types.SymbolKind.Class,
+    "interface": types.SymbolKind.Interface,
+    "struct": types.SymbolKind.Struct,
+    "enum": types.SymbolKind.Enum,
+    "type": types.SymbolKind.Class,
+    "impl": types.SymbolKind.Object,
+    "function": types.SymbolKind.Function,
+    "method": types.SymbolKind.Method,
+    "constructor": types.SymbolKind.Constructor,
+    "macro": types.SymbolKind.Function,
+    "field": types.SymbolKind.Field,
+    "constant": types.SymbolKind.Constant,
+    "variable": types.SymbolKind.Variable,
+    "section": types.SymbolKind.String,
+}
+_FOLD_KINDS = {"imports": types.FoldingRangeKind.Imports, "comment": types.FoldingRangeKind.Comment}
+
+DocumentSymbols = list[types.DocumentSymbol] | list[types.SymbolInformation] | None
+
+
+def set_up_document_symbols(server: Server) -> None:
+    def list_symbols(uri: str) -> DocumentSymbols:
+        found = read_document(server, uri)
+        if not found:
+            return None
+        outline, positions = found[1].outline, server.positions(found[1])
+        text_document = server.client_capabilities.text_document
+        support = text_document.document_symbol if text_document else None
+        if support and support.hierarchical_document_symbol_support:
+            return _nested(outline, positions)
+        return [_flat(symbol, uri, positions) for symbol in outline.symbols]
+
+    @server.feature(types.TEXT_DOCUMENT_DOCUMENT_SYMBOL, types.DocumentSymbolOptions(label="rlm-lsp"))
+    async def document_symbol(params: types.DocumentSymbolParams) -> DocumentSymbols:
+        return await server.off_loop(list_symbols, params.text_document.uri)
+
+
+def set_up_folding(server: Server) -> None:
+    @server.feature(types.TEXT_DOCUMENT_FOLDING_RANGE)
+    async def folding_range(params: types.FoldingRangeParams) -> list[types.FoldingRange] | None:
+        found = await server.off_loop(read_document, server, params.text_document.uri)
+        return _folds(found[1].outline) if found else None
+
+
+def set_up_workspace_symbols(server: Server) -> None:
+    def find(query: str) -> list[types.SymbolInformation]:
+        found = [hit for workspace in server.folders if workspace.indexable for hit in _hits(server, workspace, query)]
+        return [information for _, information in sorted(found, key=lambda hit: hit[0])][:MAX_WORKSPACE_SYMBOLS]
+
+    @server.feature(types.WORKSPACE_SYMBOL)
+    async def workspace_symbol(params: types.WorkspaceSymbolParams) -> list[types.SymbolInformation]:
+        return await server.off_loop(find, params.query) if params.query.strip() else []
+
+
+def _hits(server: Server, workspace: Workspace, query: str) -> Iterator[tuple[int, types.SymbolInformation]]:
+    for hit in search(workspace, query, "", MAX_WORKSPACE_SYMBOLS).hits:
+        uri = (workspace.root / hit.path).as_uri()
+        if not hit.path.lower().endswith(".pdf") and (found := read_document(server, uri)):
+            yield MATCHES.index(hit.match), _flat(hit.symbol, uri, server.positions(found[1]))
+
+
+def _nested(outline: Outline, positions: Positions) -> list[types.DocumentSymbol]:
+    levels: list[list[types.DocumentSymbol]] = [[]]
+    for symbol in outline.symbols:
+        del levels[min(symbol.depth, MAX_NESTING) + 1 :]
+        children: list[types.DocumentSymbol] = []
+        levels[-1].append(
+            types.DocumentSymbol(
+                name=symbol.name,
+                kind=_KINDS[symbol.kind],
+                range=positions.whole(symbol),
+                selection_range=positions.name_of(symbol),
+                detail=None if symbol.kind == "section" else symbol.signature,
+                children=children,
+            )
+        )
+        levels.append(children)
+    return levels[0]
+
+
+def _flat(symbol: Symbol, uri: str, positions: Positions) -> types.SymbolInformation:
+    return types.SymbolInformation(
+        name=symbol.name,
+        kind=_KINDS[symbol.kind],
+        location=types.Location(uri, positions.whole(symbol)),
+        container_name=symbol.qualified.removesuffix(symbol.name).rstrip(". >") or None,
+    )
+
+
+def _folds(outline: Outline) -> list[types.FoldingRange]:
+    # A fold keeps its first line in view, which should be the one with the name and not a decorator.
+    spans = {(symbol.name_line, symbol.end_line): None for symbol in outline.symbols}
+    kinds = spans | {(fold.start_line, fold.end_line): _FOLD_KINDS[fold.kind] for fold in outline.folds}
+    return [
+        types.FoldingRange(start - 1, end - 1, kind=kinds[start, end]) for start, end in sorted(kinds) if start < end
+    ]

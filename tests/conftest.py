@@ -1,0 +1,16 @@
+import pytest
+
+pytest.register_assert_rewrite("tests.support")
+
+from tests.support.product import Product  # noqa: E402
+
+
+@pytest.fixture
+def product(tmp_path):
+    return Product(tmp_path)
+
+
+@pytest.fixture(scope="module")
+def shared_product(tmp_path_factory):
+    """For a module whose tests share one running server, which saves its start-up in each."""
+    return Product(tmp_path_factory.mktemp("shared"))
