@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from rlm_lsp.features.chunk_ranges import ChunkRanges, check_chunk_number
 from rlm_lsp.features.long_text import LongText, file_text, held_text, is_binary_file
+from rlm_lsp.features.phrasing import plural
 from rlm_lsp.protocol import RlmError
 from rlm_lsp.workspace.contents import BINARY, TOO_LARGE
 from rlm_lsp.workspace.workspace import Workspace
@@ -22,7 +23,7 @@ class Chunks:
         if not self.count:
             return f"{self.path} is empty: 0 chunks."
         return (
-            f"{self.path}: {self.lines} lines, {self.chars:,} characters, {counted(self.count, 'chunk')} of "
+            f"{self.path}: {self.lines} lines, {self.chars:,} characters, {plural(self.count, 'chunk')} of "
             f"{self.size} lines with an overlap of {self.overlap}. Read chunk 0 to {self.count - 1} with rlm_chunk."
         )
 
@@ -36,11 +37,9 @@ class Page:
 @dataclass(frozen=True)
 class Chunk:
     path: str
-    chunk: int
     count: int
     start_line: int
     end_line: int
-    file_chars: int
     page: Page
 
 
@@ -56,7 +55,7 @@ def chunk_of(workspace: Workspace, given: str, number: int, offset: int, max_cha
     check_chunk_number(path, number, len(ranges))
     first, last = ranges[number]
     page = page_of(f"{path} chunk {number} L{first}-{last}", text, text.span(first, last), offset, max_chars)
-    return Chunk(path, number, len(ranges), first, last, text.chars, page)
+    return Chunk(path, len(ranges), first, last, page)
 
 
 def open_text(workspace: Workspace, given: str) -> tuple[str, LongText]:
@@ -89,7 +88,3 @@ def page_of(header: str, text: LongText, span: range, offset: int, max_chars: in
     return Page(
         header + body[:shown].removesuffix("\n") + note.format(len(span) - shown, offset + shown), offset + shown
     )
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"

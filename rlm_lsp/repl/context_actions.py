@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 
-from rlm_lsp.features.chunks import Page, counted, open_text, page_of
+from rlm_lsp.features.chunks import Page, open_text, page_of
 from rlm_lsp.features.long_text import held_text
+from rlm_lsp.features.phrasing import plural
 from rlm_lsp.protocol import RlmError
 from rlm_lsp.repl.contexts import MAX_CONTEXT_BYTES, Context, Contexts
 from rlm_lsp.repl.sources import GONE, version_of
@@ -31,9 +32,9 @@ class ContextView:
         numbers = f" (0-{context.chunks - 1})" if context.chunks > 1 else ""
         unit = "lines, between symbols" if context.strategy == "symbols" else context.strategy
         lines = [
-            f"Context {context.name}{origin}: {counted(context.lines, 'line')}, {context.chars:,} characters "
+            f"Context {context.name}{origin}: {plural(context.lines, 'line')}, {context.chars:,} characters "
             f"(an estimated {estimate_tokens(context.chars):,} tokens), "
-            f"{counted(context.chunks, 'chunk')}{numbers} of {context.size} {unit}.",
+            f"{plural(context.chunks, 'chunk')}{numbers} of {context.size} {unit}.",
             *filter(None, [self.warning]),
         ]
         room = max_chars - len("\n".join(lines)) - len("\nIt starts:\n…")

@@ -1,11 +1,10 @@
 """The text of the REPL's replies."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from rlm_lsp.features.chunks import counted
-from rlm_lsp.repl.saved_state import BufferEntry, Variable
+from rlm_lsp.features.phrasing import join_lines, plural
+from rlm_lsp.repl.saved_state import Variable
 from rlm_lsp.repl.session import MAX_SECONDS, Outcome
 from rlm_lsp.repl.sources import StaleFile
 
@@ -32,11 +31,11 @@ class ReplStatus:
         room = max_chars - len("\n".join(stale))
         lines = [
             _listed("Variables", [f"{each.name} ({each.summary})" for each in self.variables], room // 2),
-            _listed("Buffers", [f"{key} ({counted(count, 'note')})" for key, count in self.buffers.items()], room // 6),
+            _listed("Buffers", [f"{key} ({plural(count, 'note')})" for key, count in self.buffers.items()], room // 6),
             _listed("Contexts", self.contexts, room // 8),
             _with_reasons("Not saved", unsaved, room // 6),
         ]
-        return "\n".join(filter(None, lines + stale)) or "No variables, buffers or contexts."
+        return join_lines(*lines, *stale) or "No variables, buffers or contexts."
 
 
 def render_start(status: ReplStatus, missing: Mapping[str, str], max_chars: int) -> str:
@@ -44,7 +43,7 @@ def render_start(status: ReplStatus, missing: Mapping[str, str], max_chars: int)
     lines = [opening, _with_reasons("Not restored", missing, max_chars // 4), HELPERS * (max_chars > 3 * len(HELPERS))]
     if status.variables or status.buffers or status.contexts:
         lines.insert(1, status.render(max_chars - len("\n".join(lines)) - 1))
-    return "\n".join(filter(None, lines))
+    return join_lines(*lines)
 
 
 def render_outcome(outcome: Outcome, stale: Sequence[StaleFile], seconds: float, max_chars: int) -> str:
@@ -58,16 +57,13 @@ def render_outcome(outcome: Outcome, stale: Sequence[StaleFile], seconds: float,
         *(f"The variable {name} hides the helper {name}() until `del {name}`." for name in outcome.hidden_helpers),
         *stale_lines(stale, max_chars // 4),
     ]
-    ending = "\n".join(filter(None, notes))[:max_chars]
+    ending = join_lines(*notes)[:max_chars]
     output = outcome.output.within(max_chars - len(ending) - 1)
-    return "\n".join(filter(None, [output, ending]))[-max_chars:] or "(no output)"
+    return join_lines(output, ending)[-max_chars:] or "(no output)"
 
 
-def render_buffers(entries: Iterable[BufferEntry]) -> str:
-    notes = defaultdict(list)
-    for entry in entries:
-        notes[entry.key].append(entry.text)
-    return "\n\n".join("\n".join([f"## {key}", *texts]) for key, texts in notes.items())
+def render_buffers(buffers: Mapping[str, Sequence[str]]) -> str:
+    return "\n\n".join("\n".join([f"## {key}", *notes]) for key, notes in buffers.items())
 
 
 def stale_lines(stale: Sequence[StaleFile], max_chars: int) -> list[str]:

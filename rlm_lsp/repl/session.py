@@ -60,22 +60,22 @@ class Repl:
             self._claim = self._claim or claim_state(self._database, self._conversation)
             return self._claim[0]
 
-    def stale(self) -> list[StaleFile]:
-        variables = [(variable.name, variable.sources) for variable in self.state.variables()]
+    def stale(self, variables: bool = True) -> list[StaleFile]:
+        named = [(variable.name, variable.sources) for variable in self.state.variables()] if variables else []
         buffers = [(f"buffer {key}", sources) for key, sources in self.state.buffer_sources()]
-        return stale_files(self._root, variables + buffers)
+        return stale_files(self._root, named + buffers)
 
     def start(self) -> dict[str, str]:
         """Returns the variables that could not be restored."""
         with self._turn:
             return self._running_child()[1]
 
-    def execute(self, code: str, seconds: float, relay: Relay, is_cancelled: Callable[[], bool]) -> Outcome:
+    def execute(self, code: str, seconds: float, relay: Relay, cancelled: threading.Event) -> Outcome:
         with self._turn:
             child, missing = self._running_child()
             outcome = Outcome(missing=missing)
             child.send({"type": "run", "code": code})
-            if not self._supervise(child, outcome, seconds, relay, is_cancelled):
+            if not self._supervise(child, outcome, seconds, relay, cancelled):
                 died_by_itself = not outcome.ended_by
                 exit_code = self._stop()
                 outcome.ended_by = _cause_of_death(exit_code) if died_by_itself else outcome.ended_by
@@ -137,13 +137,13 @@ class Repl:
         return self._child
 
     def _supervise(
-        self, child: ChildProcess, outcome: Outcome, seconds: float, relay: Relay, is_cancelled: Callable[[], bool]
+        self, child: ChildProcess, outcome: Outcome, seconds: float, relay: Relay, cancelled: threading.Event
     ) -> bool:
         """Returns whether the child lives on. Code that is out of time is interrupted, and killed if it goes on."""
         deadline = time.monotonic() + seconds
         saving = False
         while not self._abandon_call.is_set():
-            if not (saving or outcome.timed_out) and (time.monotonic() >= deadline or is_cancelled()):
+            if not (saving or outcome.timed_out) and (time.monotonic() >= deadline or cancelled.is_set()):
                 child.interrupt()
                 outcome.timed_out, deadline = True, time.monotonic() + _SECONDS_TO_OBEY_INTERRUPT
             message = child.receive(min(deadline - time.monotonic(), _POLL_SECONDS))

@@ -147,6 +147,8 @@ class Toolkit:
     def _from_workspace(self, helper: str, **arguments: str) -> Any:
         answer = self._channel.ask(helper, **arguments)
         self._reads.note_files(answer["paths"])
+        if answer["note"]:
+            self._channel.print(f"[{helper}: {answer['note']}]\n")
         return answer["data"]
 
     def _open(self, given: str) -> tuple[LongText, Sources]:

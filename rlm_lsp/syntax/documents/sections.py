@@ -32,11 +32,6 @@ class Heading(NamedTuple):
     """In characters."""
 
 
-def split_lines(text: str) -> list[str]:
-    """A final line end adds no line."""
-    return text.removesuffix("\n").split("\n")
-
-
 def sections(headings: Sequence[Heading], lines: Sequence[str]) -> tuple[Symbol, ...]:
     """A section runs up to the next heading of its own level or a higher one."""
     headings = [heading for heading in headings if heading.title]

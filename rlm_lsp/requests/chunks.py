@@ -1,0 +1,23 @@
+"""rlm/chunks and rlm/chunk."""
+
+from typing import Any
+
+from rlm_lsp.features.chunks import chunk_of, chunks_of
+from rlm_lsp.protocol import ChunkParams, ChunksParams
+from rlm_lsp.requests.call import Call, Reply
+
+
+def chunks(call: Call, params: ChunksParams) -> Reply:
+    found = chunks_of(call.workspace, params.path)
+    return Reply(found.render(), lambda: found)
+
+
+def chunk(call: Call, params: ChunkParams) -> Reply:
+    found = chunk_of(call.workspace, params.path, params.chunk, params.offset, call.budget())
+
+    def data() -> dict[str, Any]:
+        place = {"path": found.path, "startLine": found.start_line, "endLine": found.end_line}
+        return place | {"chunk": params.chunk, "count": found.count, "nextOffset": found.page.next_offset}
+
+    # No saving is claimed: nobody would have read the whole of a file that needs chunks.
+    return Reply(found.page.text, data)
