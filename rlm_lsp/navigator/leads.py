@@ -1,0 +1,97 @@
+"""What a search believes: each lead's prior from the ranking, corrected by what was learnt from reading it."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+
+from rlm_lsp.navigator.ranking import RankedFile, Ranking
+
+MOST_CONFIDENCE = 0.9
+"""No verdict is trusted further, so a wrong one can't bury the ranking's clear favourite."""
+
+
+@dataclass(frozen=True)
+class Verdict:
+    valid: bool
+    confidence: float
+    """From 0, a guess, to 1, certain."""
+    critique: str
+    dependencies: tuple[str, ...] = ()
+    """The names of what the symbol calls that are worth following."""
+
+    @property
+    def value(self) -> float:
+        """From -1 to 1."""
+        return min(self.confidence, MOST_CONFIDENCE) * (1 if self.valid else -1)
+
+
+@dataclass(eq=False)
+class Lead:
+    """A symbol that may be the one wanted, or with no name a file's top-level code. Namesakes in a file are one lead."""
+
+    path: str
+    name: str
+    start_line: int
+    end_line: int
+    ranked: float = 0.0
+    """Its probability in the ranking."""
+    reason: str = ""
+    signals: Mapping[str, float] = field(default_factory=dict)
+    suggested: float = 0.0
+    """The probability that it owes to a caller or to the Explorer."""
+    verdict: Verdict | None = None
+
+    @property
+    def id(self) -> str:
+        return lead_id(self.path, self.name)
+
+    @property
+    def prior(self) -> float:
+        return max(self.ranked, self.suggested)
+
+    @property
+    def weight(self) -> float:
+        """Bayes' rule, not yet normalised: a verdict of value v multiplies the odds by (1 + v) / (1 - v)."""
+        value = self.verdict.value if self.verdict else 0.0
+        return self.prior * (1 + value) / (1 - value)
+
+
+class Leads:
+    def __init__(self, ranking: Ranking) -> None:
+        self.ranking = ranking
+        self._leads: dict[str, Lead] = {}
+        for unit in ranking.units:
+            name = unit.symbol.qualified if unit.symbol else ""
+            lead = Lead(unit.path, name, unit.start_line, unit.end_line, 0, unit.reason, unit.signals)
+            self.add(lead).ranked += unit.probability
+
+    def __iter__(self) -> Iterator[Lead]:
+        return iter(self._leads.values())
+
+    def get(self, node_id: str) -> Lead | None:
+        return self._leads.get(node_id)
+
+    def add(self, lead: Lead) -> Lead:
+        """Returns the lead that is kept, which is the earlier one if it is already known."""
+        return self._leads.setdefault(lead.id, lead)
+
+    def beliefs(self) -> dict[Lead, float]:
+        """The probability of each lead, best first."""
+        total = sum(lead.weight for lead in self) or 1
+        return {lead: lead.weight / total for lead in sorted(self, key=lambda lead: -lead.weight)}
+
+    def files(self) -> list[RankedFile]:
+        """Best first. A file gains or loses what its leads did."""
+        ranked = {file.path: file for file in self.ranking.files}
+        weights = defaultdict(float, {path: file.probability for path, file in ranked.items()})
+        for lead in self:
+            weights[lead.path] += lead.weight - lead.ranked
+            if lead.path not in ranked:
+                ranked[lead.path] = RankedFile(lead.path, 0, lead.reason, {})
+        total = sum(weights.values()) or 1
+        files = (RankedFile(path, weights[path] / total, file.reason, file.signals) for path, file in ranked.items())
+        return sorted(files, key=lambda file: -file.probability)
+
+
+def lead_id(path: str, name: str) -> str:
+    return f"{path}::{name or '(top level)'}"

@@ -1,0 +1,104 @@
+"""Findings as budgeted text: the ranked list, then as much source as is likely to save the reader a call."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from rlm_lsp.features.phrasing import join_lines, lines_that_fit, shorten
+from rlm_lsp.features.usage import Excerpt
+from rlm_lsp.navigator.findings import Finding, Findings
+from rlm_lsp.navigator.listing import listings
+from rlm_lsp.navigator.passages import Passage, passage, whole_passage
+from rlm_lsp.navigator.ranking import RankedFile
+from rlm_lsp.navigator.served import is_served, overlaps
+from rlm_lsp.syntax.outline import CALLABLE_KINDS
+
+CALL_WORTH = 16_000
+"""What one more call costs an agent, in characters. Source is shown if its size is under its probability times this."""
+FIRST_PASSAGE = 2400
+"""The best symbol gets this much however unlikely it is."""
+GLIMPSE = 900
+"""For a type, which ranks by its opening, and for the best of a poor match."""
+MOST_PASSAGES = 4
+_STRETCH = 1.5
+"""A symbol this little over its allowance is shown whole: a part would only bring a call for the rest."""
+_SHARE_OF_BEST = 0.12
+
+
+@dataclass(frozen=True)
+class Answer:
+    text: str
+    files: list[RankedFile] = field(default_factory=list)
+    """Those that the text names, best first."""
+    findings: list[Finding] = field(default_factory=list)
+    excerpts: list[Excerpt] = field(default_factory=list)
+    """The lines whose source the text holds."""
+
+
+@dataclass(frozen=True)
+class Framing:
+    warnings: Sequence[str]
+    """Said first, whatever the budget."""
+    footer: str
+    """Said last, if there is room."""
+    matches_well: bool
+    terms: Mapping[str, float]
+    served: Sequence[Excerpt]
+    """What the session has shown before."""
+
+
+def render_answer(findings: Findings, framing: Framing, budget: int) -> Answer:
+    warnings = "\n".join(lines_that_fit((shorten(it, budget // 2) for it in framing.warnings), budget * 3 // 4))
+    if not findings.best:
+        return Answer(warnings)
+    room = budget - len(warnings) - 1
+    earlier = [found for found in findings.best if is_served(found.definition, framing.served)]
+    fresh = [found for found in findings.best if not overlaps(found.definition, framing.served)]
+    reserved = min(len(whole_passage(fresh[0].definition).text) + 2, room // 3) if fresh else 0
+    for listing in listings(findings, earlier):
+        if len(listing.text) <= room - reserved:
+            break
+    room -= len(listing.text)
+    footer = framing.footer if len(framing.footer) <= (room - reserved) // 2 else ""
+    passages = _passages([found for found in fresh if found in listing.findings], framing, room - len(footer) - 1)
+    text = "\n\n".join([join_lines(warnings, listing.text, footer), *(it.text for it in passages)])
+    excerpts = [excerpt for it in passages for excerpt in it.excerpts]
+    return Answer(shorten(text, budget), listing.files, listing.findings, excerpts)
+
+
+def _passages(findings: list[Finding], framing: Framing, room: int) -> list[Passage]:
+    """The best symbol always, and before it any top-level code that ranks higher."""
+    passages: list[Passage] = []
+    best_symbol = next((found for found in findings if found.name), None)
+    for found in findings:
+        if overlaps(found.definition, [excerpt for it in passages for excerpt in it.excerpts]):
+            continue
+        if found is findings[0] or found is best_symbol:
+            share = room if found is best_symbol or best_symbol is None else room // 2
+            shown = _leading_passage(found, framing, share - 2)
+        elif framing.matches_well and len(passages) < MOST_PASSAGES:
+            shown = _further_passage(found, findings[0], room - 2)
+        else:
+            shown = None
+        if shown:
+            passages.append(shown)
+            room -= len(shown.text) + 2
+    return passages
+
+
+def _leading_passage(found: Finding, framing: Framing, room: int) -> Passage | None:
+    allowance = max(FIRST_PASSAGE, int(found.score * CALL_WORTH))
+    if not framing.matches_well:
+        allowance = GLIMPSE
+    elif found.definition.symbol.kind not in CALLABLE_KINDS:
+        allowance = FIRST_PASSAGE
+    whole = whole_passage(found.definition)
+    if len(whole.text) <= min(room, allowance * _STRETCH):
+        return whole
+    return passage(found.definition, framing.terms, min(room, allowance, 2 * FIRST_PASSAGE))
+
+
+def _further_passage(found: Finding, best: Finding, room: int) -> Passage | None:
+    if found.score < _SHARE_OF_BEST * best.score:
+        return None
+    whole = whole_passage(found.definition)
+    return whole if len(whole.text) <= min(room, found.score * CALL_WORTH) else None
