@@ -40,6 +40,7 @@ class Chunk:
     count: int
     start_line: int
     end_line: int
+    file_chars: int
     page: Page
 
 
@@ -55,7 +56,7 @@ def chunk_of(workspace: Workspace, given: str, number: int, offset: int, max_cha
     check_chunk_number(path, number, len(ranges))
     first, last = ranges[number]
     page = page_of(f"{path} chunk {number} L{first}-{last}", text, text.span(first, last), offset, max_chars)
-    return Chunk(path, len(ranges), first, last, page)
+    return Chunk(path, len(ranges), first, last, text.chars, page)
 
 
 def open_text(workspace: Workspace, given: str) -> tuple[str, LongText]:

@@ -113,9 +113,9 @@ class Repl:
         while True:
             self._stop()
             child = self._new_child()
-            restoring, message = None, child.receive(_SECONDS_TO_SAVE_OR_LOAD) or ENDED
+            restoring, message = None, _next_message(child)
             while message["type"] == "restoring":
-                restoring, message = message["name"], child.receive(_SECONDS_TO_SAVE_OR_LOAD) or ENDED
+                restoring, message = message["name"], _next_message(child)
             if message is not ENDED:
                 return child, message["missing"]
             if restoring is None:
@@ -164,6 +164,10 @@ class Repl:
                     return False
         outcome.ended_by = "was stopped by a reset or a shutdown"
         return False
+
+
+def _next_message(child: ChildProcess) -> Message:
+    return child.receive(_SECONDS_TO_SAVE_OR_LOAD) or ENDED
 
 
 def _answer(child: ChildProcess, question: Message, relay: Relay, seconds: float) -> None:

@@ -5,6 +5,7 @@ from typing import Any
 from rlm_lsp.features.chunks import chunk_of, chunks_of
 from rlm_lsp.protocol import ChunkParams, ChunksParams
 from rlm_lsp.requests.call import Call, Reply
+from rlm_lsp.workspace.contents import MAX_PARSED_BYTES
 
 
 def chunks(call: Call, params: ChunksParams) -> Reply:
@@ -19,5 +20,6 @@ def chunk(call: Call, params: ChunkParams) -> Reply:
         place = {"path": found.path, "startLine": found.start_line, "endLine": found.end_line}
         return place | {"chunk": params.chunk, "count": found.count, "nextOffset": found.page.next_offset}
 
-    # No saving is claimed: nobody would have read the whole of a file that needs chunks.
-    return Reply(found.page.text, data)
+    # Nobody would have read a huge log whole, and counting one would drown every other figure in the statistics.
+    saved = {found.path: found.file_chars} if found.file_chars <= MAX_PARSED_BYTES else {}
+    return Reply(found.page.text, data, saved)
