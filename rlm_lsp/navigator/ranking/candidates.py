@@ -1,0 +1,77 @@
+"""The second stage: the shortlisted files read unit by unit, and the units worth scoring in full."""
+
+import heapq
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from rlm_lsp.navigator.ranking.shortlist import path_terms
+from rlm_lsp.navigator.ranking.units import Contents, Unit
+from rlm_lsp.navigator.ranking.wanted import Wanted, Weights, overlap
+from rlm_lsp.syntax.roles import Role
+
+_MOST_UNITS = 200
+_UNITS_PER_FILE = 2
+
+_SATURATION, _LENGTH_EFFECT, _TYPICAL_LENGTH = 1.7, 0.7, 150
+_IN_NAME, _IN_OWNER = 0.55, 0.6
+
+
+@dataclass(eq=False)
+class File:
+    path: str
+    content: int
+    role: Role
+    sidelined: bool
+    """A test, document or the like that the query does not ask for."""
+    contents: Contents
+    rough: float
+    """Its score in the first stage."""
+    candidates: list["Candidate"] = field(default_factory=list)
+
+    @cached_property
+    def folder_terms(self) -> list[str]:
+        return path_terms(self.path)[0]
+
+    @cached_property
+    def module_terms(self) -> list[str]:
+        return path_terms(self.path)[1]
+
+
+@dataclass(eq=False, slots=True)
+class Candidate:
+    file: File
+    unit: Unit
+    matched: dict[str, float]
+    """The query's terms in its text, each with its count saturated as in BM25."""
+    rough: float
+
+    def text_score(self, weights: Weights) -> float:
+        return sum([weights[term] * count for term, count in self.matched.items() if term in weights])
+
+
+def choose_candidates(files: list[File], wanted: Wanted) -> list[Candidate]:
+    """Fills in each file's `candidates`, and returns them all, file by file."""
+    every = [[_candidate(file, unit, wanted) for unit in file.contents.units] for file in files]
+    main = [candidate for of_file in every for candidate in of_file if not candidate.file.sidelined]
+    best_unit = max((candidate.rough for candidate in main), default=0) or 1
+    best_file = max((file.rough for file in files if not file.sidelined), default=0) or 1
+
+    def promise(candidate: Candidate) -> float:
+        named = 0.3 * (candidate.unit.name in wanted.names)
+        return candidate.rough / best_unit + candidate.file.rough / best_file + named
+
+    kept = set(heapq.nlargest(_MOST_UNITS, main, key=promise))
+    for file, of_file in zip(files, every, strict=True):
+        kept.update(heapq.nlargest(_UNITS_PER_FILE, of_file, key=promise))
+        file.candidates = [candidate for candidate in of_file if candidate in kept]
+    return [candidate for file in files for candidate in file.candidates]
+
+
+def _candidate(file: File, unit: Unit, wanted: Wanted) -> Candidate:
+    weights, counts = wanted.for_units, unit.counts
+    damping = _SATURATION * (1 - _LENGTH_EFFECT + _LENGTH_EFFECT * unit.length / _TYPICAL_LENGTH)
+    matched = {term: count / (count + damping) for term, count in counts.items() if term in wanted.statistics}
+    candidate = Candidate(file, unit, matched, 0)
+    in_names = _IN_NAME * overlap(weights, unit.name_terms) + _IN_OWNER * overlap(weights, unit.owner_terms)
+    candidate.rough = candidate.text_score(weights) + in_names
+    return candidate

@@ -1,0 +1,80 @@
+"""What shows that a query is about this workspace at all, given the best unit that ranking found for it."""
+
+import math
+
+from rlm_lsp.navigator.ranking.candidates import Candidate
+from rlm_lsp.navigator.ranking.evidence import Evidence, runs
+from rlm_lsp.navigator.ranking.signals import Signals
+
+MATCH_SIGNALS = Signals[Candidate]()
+signal = MATCH_SIGNALS.add
+
+
+@signal(prior=True)
+def baseline(evidence: Evidence, best: Candidate) -> float:
+    return 1
+
+
+@signal(prior=True)
+def workspace_size(evidence: Evidence, best: Candidate) -> float:
+    """A big workspace holds any few words by chance."""
+    return math.log(min(max(len(evidence.corpus.lengths), 20), 5000) / 300) / 3
+
+
+@signal(prior=True)
+def few_terms(evidence: Evidence, best: Candidate) -> float:
+    """One or two words are easily all found."""
+    return 1 / max(len(evidence.query.title_terms), 1)
+
+
+@signal()
+def title_known(evidence: Evidence, best: Candidate) -> float:
+    return _share_of_title(evidence, set(evidence.wanted.title))
+
+
+@signal()
+def title_in_names(evidence: Evidence, best: Candidate) -> float:
+    statistics, sources = evidence.wanted.statistics, evidence.corpus.sources
+    named = {term for term in evidence.wanted.title if not sources or statistics[term].named_in & sources}
+    return _share_of_title(evidence, named)
+
+
+@signal()
+def title_in_best_file(evidence: Evidence, best: Candidate) -> float:
+    statistics = evidence.wanted.statistics
+    held = {term for term in evidence.wanted.title if best.file.content in statistics[term].counts}
+    return _share_of_title(evidence, held.union(best.matched))
+
+
+@signal()
+def title_in_best_unit(evidence: Evidence, best: Candidate) -> float:
+    return _share_of_title(evidence, {*best.matched, *best.unit.owner_terms, *best.file.module_terms})
+
+
+@signal()
+def title_in_best_name(evidence: Evidence, best: Candidate) -> float:
+    terms = {*best.unit.name_terms, *best.unit.owner_terms, *best.file.module_terms, *best.file.folder_terms}
+    return _share_of_title(evidence, terms)
+
+
+@signal()
+def title_pair_found(evidence: Evidence, best: Candidate) -> float:
+    pairs = evidence.pairs.keys() & runs(evidence.query.title_sequence, 2)
+    return any(not pairs.isdisjoint(runs(leader.unit.text.split(), 2)) for leader in (best, *evidence.leading_units))
+
+
+@signal()
+def identifiers_known(evidence: Evidence, best: Candidate) -> float:
+    """The query spells out identifiers, and they are defined here."""
+    identifiers = [name for name in evidence.query.names if evidence.query.is_identifier(name)]
+    return sum(name in evidence.wanted.names for name in identifiers) / math.sqrt(len(identifiers) or 1) / 2
+
+
+@signal()
+def points_here(evidence: Evidence, best: Candidate) -> float:
+    return bool(evidence.frames or evidence.named_paths or best.unit.name == evidence.query.text)
+
+
+def _share_of_title(evidence: Evidence, terms: set[str]) -> float:
+    title = evidence.query.title_terms
+    return len(title.keys() & terms) / max(len(title), 1)

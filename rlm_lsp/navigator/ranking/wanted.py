@@ -1,0 +1,56 @@
+"""A query's terms and names, weighed against a corpus."""
+
+from collections.abc import Iterable
+
+from rlm_lsp.navigator.ranking.corpus import Corpus
+from rlm_lsp.navigator.ranking.query import Query
+
+Weights = dict[str, float]
+
+_MOST_TERMS = 200
+_MOST_NAMES = 80
+_ABBREVIATION_LENGTHS = range(3, 9)
+_TITLE_BOOST, _PROSE_BOOST = 2.3, 1.3
+
+
+class Wanted:
+    """Several views of one query, each a weight for those of its terms that the corpus has."""
+
+    def __init__(self, query: Query, corpus: Corpus) -> None:
+        asked = dict.fromkeys([*query.title_terms, *(term for term, _ in query.terms.most_common(_MOST_TERMS))])
+        shortened = [term[:length] for term in query.title_terms for length in _ABBREVIATION_LENGTHS]
+        variants = [term for term in [*query.joined_terms, *shortened] if term not in query.terms]
+        self.statistics = corpus.statistics([*asked, *variants])
+        known = {term: self.statistics[term] for term in asked if term in self.statistics}
+        first_seen = {term: at for at, term in reversed(list(enumerate(query.sequence)))}
+        stress = {term: _stress(query, term) for term in known}
+
+        self.for_files: Weights = {
+            term: stress[term] * (found.rarity * found.source_rarity) ** 0.45 * (1 + first_seen[term] / 10) ** -0.15
+            for term, found in known.items()
+            if term in first_seen
+        }
+        self.for_units: Weights = {
+            term: stress[term] * found.rarity / found.burst**0.5 for term, found in known.items()
+        }
+        self.title = self._by_rarity(query.title_terms)
+        self.variants = self._by_rarity(t for t in variants if t in self.statistics and self.statistics[t].named_in)
+        """The title's words run together or cut short, where a name has them so: "querysets", "config"."""
+        names = [*sorted(query.title_names), *(name for name, _ in query.names.most_common(_MOST_NAMES))]
+        self.names: Weights = {name: corpus.specificity(name) for name in names if corpus.definers(name)}
+        """The names written as code that have a definition."""
+
+    def _by_rarity(self, terms: Iterable[str]) -> Weights:
+        return {
+            term: (found.rarity + found.source_rarity) / 2 for term in terms if (found := self.statistics.get(term))
+        }
+
+
+def _stress(query: Query, term: str) -> float:
+    boost = (_TITLE_BOOST if term in query.title_terms else 1) * (_PROSE_BOOST if term in query.prose_terms else 1)
+    return float(boost * query.terms[term] ** 0.25)
+
+
+def overlap(weights: Weights, terms: Iterable[str]) -> float:
+    """The weight of those distinct terms."""
+    return sum([weights[term] for term in dict.fromkeys(terms) if term in weights])
