@@ -67,5 +67,5 @@ class IgnoreRules:
             try:
                 paths.update(str(entry)[prefix_length:].replace(os.sep, "/") for entry in walker)
                 return paths
-            except OSError:
-                continue  # The walk goes on after an unreadable folder, which the listing names.
+            except (OSError, ValueError):
+                continue  # An unreadable folder, or a name that is not text. The listing reports both.

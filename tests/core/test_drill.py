@@ -1,0 +1,123 @@
+import re
+
+import pytest
+
+SHAPES = """\
+import math
+
+
+class Circle:
+    @property
+    def area(self):
+        return math.pi
+
+
+class Square:
+    def area(self):
+        return 4
+
+
+def describe(shape):
+    return "€" + str(shape.area)
+"""
+LONG_BODY = "def long():\n" + "".join(f"    step_{n} = {n}\n" for n in range(1500))
+FILES = {
+    "geo/shapes.py": SHAPES,
+    "tests/test_shapes.py": "def describe(): ...\n",
+    "long.py": LONG_BODY,
+    "wide.py": "class Wide:\n" + "".join(f"    def m{n}(self):\n        return '{'x' * 200}'\n" for n in range(60)),
+    "twins.py": "".join(f"class T{n}:\n    def run(self):\n        return '{'x' * 900}'\n" for n in range(12)),
+    "min.js": "var p=[" + "1," * 5000 + "];function tiny(a){return a}function other(){}\n",
+    "guide.md": "# Guide\n\n## Install\n\n### Linux\n\napt\n\n## Use `run()`\n\n### Linux\n\nrun\n",
+}
+
+
+@pytest.fixture(scope="module")
+def agent(shared_product):
+    with shared_product.agent(shared_product.project(FILES)) as agent:
+        yield agent
+
+
+def headers(text):
+    return re.findall(r"^\S+\.\w+ (.*L\d+-\d+)$", text, re.MULTILINE)
+
+
+def test_a_header_then_the_source_verbatim(agent):
+    assert agent.call("rlm_drill", path="geo/shapes.py", symbol="Circle.area") == (
+        "geo/shapes.py Circle.area L5-7\n    @property\n    def area(self):\n        return math.pi"
+    )
+
+
+@pytest.mark.parametrize(
+    ("path", "symbol", "expected"),
+    [
+        ("geo/shapes.py", "Square::area", ["Square.area L11-12"]),
+        ("geo/shapes.py", "area", ["Circle.area L5-7", "Square.area L11-12"]),
+        ("geo/shapes.py", "describe()", ["describe L15-16"]),
+        ("geo/shapes.py", "L7", ["Circle.area L5-7"]),
+        ("geo/shapes.py", "L4", ["Circle L4-7"]),
+        ("geo/shapes.py", "L1-2", ["L1-2"]),
+        ("geo/shapes.py", ["describe", "Square"], ["describe L15-16", "Square L10-12"]),
+        ("geo/shapes.py", "describe, Square", ["describe L15-16", "Square L10-12"]),
+        (None, "Square.area", ["Square.area L11-12"]),
+        (None, "geo.shapes.describe", ["describe L15-16"]),
+        (None, "describe", ["describe L15-16", "describe L1-1"]),
+        ("tests", "describe", ["describe L1-1"]),
+        ("guide.md", "INSTALL", ["Guide > Install L3-8"]),
+        ("guide.md", "install > linux", ["Guide > Install > Linux L5-8"]),
+        ("guide.md", "Use `run()`", ["Guide > Use run() L9-13"]),
+        ("guide.md", "Linux", ["Guide > Install > Linux L5-8", "Guide > Use run() > Linux L11-13"]),
+    ],
+)
+def test_ways_to_name_a_symbol(agent, path, symbol, expected):
+    assert headers(agent.call("rlm_drill", symbol=symbol, **({"path": path} if path else {}))) == expected
+
+
+@pytest.mark.parametrize(
+    ("arguments", "said"),
+    [
+        ({"path": "geo/shapes.py", "symbol": "descrbe"}, "Near: describe"),
+        ({"symbol": "descrbe"}, "Near: describe (geo/shapes.py)"),
+        ({"path": "geo/shapes.py", "symbol": "L99"}, "which has 16 lines"),
+        ({"symbol": "L3"}, "needs the path"),
+        ({"path": "geo/shapes.py", "symbol": " "}, "Give a symbol"),
+        ({"path": "long.py", "symbol": "long", "offset": 10**6}, "past the end"),
+    ],
+)
+def test_what_is_not_found_says_what_to_try(agent, arguments, said):
+    assert said in agent.error("rlm_drill", **arguments)
+
+
+def test_one_unknown_name_does_not_cost_the_others(agent):
+    text = agent.call("rlm_drill", path="geo/shapes.py", symbol=["describe", "Sqare"])
+    assert headers(text) == ["describe L15-16"]
+    assert "No 'Sqare' in geo/shapes.py. Near: Square" in text
+
+
+def test_a_big_function_comes_in_pages_that_lose_nothing(agent):
+    lines, offset = [], 0
+    while offset is not None:
+        text = agent.call("rlm_drill", path="long.py", symbol="long", offset=offset)
+        assert len(text) <= 8000
+        header, *body = text.split("\n")
+        offset = int(re.fullmatch(r"Continues: offset=(\d+)\.", body.pop())[1]) if "Continues" in body[-1] else None
+        assert header.endswith(f"(showing L{len(lines) + 1}-{len(lines) + len(body)})")
+        lines += body
+    assert "\n".join(lines) + "\n" == LONG_BODY
+
+
+def test_a_big_class_gives_its_outline(agent):
+    text = agent.call("rlm_drill", path="wide.py", symbol="Wide")
+    assert "outline" in text
+    assert "def m59(self) # L120-121" in text
+    assert "xxx" not in text
+
+
+def test_namesakes_that_do_not_fit_are_listed(agent):
+    text = agent.call("rlm_drill", path="twins.py", symbol="run")
+    assert headers(text) == [f"T{n}.run L{3 * n + 2}-{3 * n + 3}" for n in range(12)]
+    assert "xxx" not in text
+
+
+def test_minified_code_gives_the_definition_and_not_its_line(agent):
+    assert agent.call("rlm_drill", path="min.js", symbol="tiny") == "min.js tiny L1-1\nfunction tiny(a){return a}"

@@ -1,0 +1,66 @@
+import pytest
+
+FILES = {
+    "app/parser.py": (
+        "def parse(): ...\ndef parse_file(): ...\ndef reparse(): ...\nclass Reader:\n    def parse(self): ...\n"
+    ),
+    "app/models.py": "class Order:\n    order = 1\n    def totalPrice(self): ...\n",
+    "tests/test_parser.py": "def parse(): ...\n",
+    "docs/guide.md": "# Getting started\n",
+    "many.py": "".join(f"def handler_{n}(): ...\n" for n in range(300)),
+}
+
+
+@pytest.fixture(scope="module")
+def agent(shared_product):
+    with shared_product.agent(shared_product.project(FILES)) as agent:
+        yield agent
+
+
+def test_exact_then_prefix_then_substring_with_tests_and_nested_later(agent):
+    assert agent.call("rlm_search", query="parse").split("\n") == [
+        "app/parser.py parse L1-1",
+        "app/parser.py Reader.parse L5-5",
+        "tests/test_parser.py parse L1-1",
+        "app/parser.py parse_file L2-2",
+        "app/parser.py reparse L3-3",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("query", "first"),
+    [
+        ("Order", "app/models.py Order L1-3"),
+        ("order", "app/models.py Order.order L2 (field)"),
+        ("Reader.parse", "app/parser.py Reader.parse L5-5"),
+        ("Reader::par", "app/parser.py Reader.parse L5-5"),
+        ("price total", "app/models.py Order.totalPrice L3-3"),
+        ("total_price", "app/models.py Order.totalPrice L3-3"),
+        ("getting STARTED", "docs/guide.md Getting started L1-1"),
+        ("Raeder", "app/parser.py Reader L4-5 (near spelling)"),
+    ],
+)
+def test_the_first_hit(agent, query, first):
+    assert agent.call("rlm_search", query=query).split("\n")[0] == first
+
+
+def test_path_limits_it(agent):
+    assert agent.call("rlm_search", query="parse", path="tests") == "tests/test_parser.py parse L1-1"
+    assert "No such file or folder" in agent.error("rlm_search", query="parse", path="nowhere")
+
+
+def test_it_says_how_much_more_there_is(agent):
+    text = agent.call("rlm_search", query="handler")
+    *hits, more = text.split("\n")
+    assert len(text) <= 2000
+    assert more.startswith(f"{300 - len(hits)} more")
+
+
+@pytest.mark.parametrize("query", ['"', "a AND (b", "%", "\t\x10", "\\", "é" * 5000])
+def test_odd_queries_find_nothing_and_say_so(agent, query):
+    assert "rlm_navigate" in agent.call("rlm_search", query=query)
+
+
+def test_an_empty_or_endless_query_is_refused(agent):
+    assert "Give a name" in agent.error("rlm_search", query=" ")
+    assert "limit of 100,000" in agent.error("rlm_search", query="x" * 100_001)

@@ -1,0 +1,49 @@
+import sys
+
+import pytest
+
+from tests.support.product import write_files
+
+FILES = {"a.py": "".join(f"def function_{n}(): ...\n" for n in range(100)), "page.inc": "def included(): ...\n"}
+linux_folders = pytest.mark.skipif(sys.platform != "linux", reason="the config folder differs by platform")
+
+
+def test_the_ceiling_holds_for_every_reply(product):
+    root = product.project(FILES)
+    for command in (["map", "a.py"], ["drill", "a.py", "L1-100"], ["search", "function"], ["status"]):
+        assert len(product.text(root, *command, RLM_MAX_RESPONSE="300")) <= 300
+
+
+def test_a_bad_value_is_named_in_the_status(product):
+    status = product.text(product.project(), "status", RLM_MAX_RESPONSE="lots", RLM_EXTENSIONS=".x=klingon")
+    assert "RLM_MAX_RESPONSE=lots is ignored: expected a whole number" in status
+    assert "maps .x to klingon, which is not one of" in status
+
+
+def test_more_extensions(product):
+    root = product.project(FILES)
+    assert "No symbol" in product.text(root, "search", "included")
+    assert product.text(root, "search", "included", RLM_EXTENSIONS=".INC=python") == "page.inc included L1-1"
+
+
+@linux_folders
+def test_the_users_env_file_yields_to_the_environment(product):
+    root = product.project(FILES)
+    write_files(product.home, {".config/rlm-lsp/.env": "RLM_MAX_RESPONSE=300\r\n".encode("utf-8-sig")})
+    assert len(product.text(root, "map", "a.py")) <= 300
+    assert len(product.text(root, "map", "a.py", RLM_MAX_RESPONSE="8000")) > 300
+
+
+def test_a_projects_env_file_gives_only_keys_and_only_when_allowed(product):
+    root = product.project(FILES | {".env": "ANTHROPIC_API_KEY=dummy\nRLM_MAX_RESPONSE=300\nRLM_PROJECT_ENV=true\n"})
+    assert product.data(root, "status")["enrichmentAvailable"] is False
+    assert product.data(root, "status", RLM_PROJECT_ENV="true")["enrichmentAvailable"] is True
+    assert len(product.text(root, "drill", "a.py", "L1-100", RLM_PROJECT_ENV="true")) > 300
+
+
+def test_an_editor_may_set_options_but_no_key_or_path(product):
+    options = {"maxResponse": 300, "ANTHROPIC_API_KEY": "dummy", "stateDir": str(product.scratch / "other")}
+    with product.editor(product.project(FILES), options=options) as editor:
+        assert len(editor.request("rlm/map", {"path": "a.py"})["text"]) <= 300
+        assert editor.request("rlm/status")["enrichmentAvailable"] is False
+    assert not (product.scratch / "other").exists()
