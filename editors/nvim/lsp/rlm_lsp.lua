@@ -1,0 +1,52 @@
+---@type vim.lsp.Config
+return {
+  cmd = { "rlm-lsp", "serve" },
+  filetypes = {
+    "bash",
+    "c",
+    "cpp",
+    "cs",
+    "dart",
+    "elixir",
+    "go",
+    "haskell",
+    "hcl",
+    "java",
+    "javascript",
+    "javascriptreact",
+    "kotlin",
+    "lua",
+    "markdown",
+    "php",
+    "python",
+    "rst",
+    "ruby",
+    "rust",
+    "sbt",
+    "scala",
+    "sh",
+    "sql",
+    "swift",
+    "terraform",
+    "text",
+    "typescript",
+    "typescriptreact",
+    "zig",
+  },
+  root_markers = { ".git" },
+  init_options = {
+    -- These two match by name, so a language's own server does them better.
+    features = { definition = false, references = false },
+  },
+  -- A file outside any repository, such as a library's, needs no server of its own.
+  reuse_client = function(client, config)
+    return client.name == config.name
+      and not client:is_stopped()
+      and (config.root_dir == nil or config.root_dir == client.root_dir)
+  end,
+  handlers = {
+    ["rlm/statsChanged"] = function(_, stats, context)
+      require("rlm_lsp.statusline").on_stats(context.client_id, stats)
+    end,
+  },
+}
