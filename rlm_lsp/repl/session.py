@@ -49,7 +49,6 @@ class Repl:
         self._database = state_database(state_folder)
         self._claim: tuple[SavedState, BaseFileLock] | None = None
         self._child: ChildProcess | None = None
-        self._unloadable: list[str] = []
         self._claiming = threading.Lock()
         self._turn = threading.Lock()
         self._abandon_call = threading.Event()
@@ -72,6 +71,8 @@ class Repl:
 
     def execute(self, code: str, seconds: float, relay: Relay, cancelled: threading.Event) -> Outcome:
         with self._turn:
+            if cancelled.is_set():
+                raise RlmError("The call was cancelled while it waited for its turn.")
             child, missing = self._running_child()
             outcome = Outcome(missing=missing)
             child.send({"type": "run", "code": code})
@@ -84,7 +85,6 @@ class Repl:
 
     def reset(self) -> None:
         with self._stopped():
-            self._unloadable = []
             self.state.clear()
 
     def close(self) -> None:
@@ -110,9 +110,10 @@ class Repl:
     def _running_child(self) -> tuple[ChildProcess, dict[str, str]]:
         if self._child and self._child.is_running:
             return self._child, {}
+        unloadable: list[str] = []
         while True:
             self._stop()
-            child = self._new_child()
+            child = self._new_child(unloadable)
             restoring, message = None, _next_message(child)
             while message["type"] == "restoring":
                 restoring, message = message["name"], _next_message(child)
@@ -121,16 +122,16 @@ class Repl:
             if restoring is None:
                 self._stop()
                 raise RlmError(f"The REPL's interpreter did not start: {child.output.take().text[-500:]}")
-            self._unloadable.append(restoring)
+            unloadable.append(restoring)
 
-    def _new_child(self) -> ChildProcess:
+    def _new_child(self, skipped: list[str]) -> ChildProcess:
         start = {
             "type": "start",
             "root": str(self._root),
             "state_folder": str(self._state_folder),
             "chunk_folder": str(self._chunk_folder),
             "state": self.state.id,
-            "skipped": self._unloadable,
+            "skipped": skipped,
         }
         self._child = ChildProcess(self._root)
         self._child.send(start | {"end_mark": self._child.end_mark})

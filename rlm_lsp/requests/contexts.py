@@ -2,8 +2,9 @@
 
 from typing import Any
 
-from rlm_lsp.protocol import ChunkContextParams, InspectContextParams, LoadContextParams
+from rlm_lsp.protocol import ChunkContextParams, InspectContextParams, LoadContextParams, RlmError, SubQueryParams
 from rlm_lsp.repl.context_actions import ContextView, context_chunk, describe_context, load_context, split_context
+from rlm_lsp.repl.sub_queries import Asker, ask_chunks, render_answers
 from rlm_lsp.requests.call import Call, Reply
 
 
@@ -21,6 +22,15 @@ def inspect(call: Call, params: InspectContextParams) -> Reply:
 
 def chunk(call: Call, params: ChunkContextParams) -> Reply:
     return _reply(call, split_context(call.workspace, params.name, params.strategy, params.size))
+
+
+def query(call: Call, params: SubQueryParams) -> Reply:
+    asker = Asker(call.workspace, call.conversation, call.cancelled, call.progress)
+    answers = ask_chunks(asker, params.query, params.context_name, params.chunk_indices)
+    text = render_answers(call.workspace, params.context_name, answers, call.budget())
+    if all(each.error for each in answers):
+        raise RlmError(text)
+    return Reply(text, lambda: {"answers": answers})
 
 
 def _reply(call: Call, view: ContextView) -> Reply:

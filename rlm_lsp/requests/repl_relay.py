@@ -7,6 +7,7 @@ from rlm_lsp.features.chunks import open_text
 from rlm_lsp.features.long_text import is_binary_file
 from rlm_lsp.features.phrasing import join_lines, plural
 from rlm_lsp.protocol import REQUESTS, RlmError
+from rlm_lsp.repl.sub_queries import Asker, ask_prompts
 from rlm_lsp.requests.call import Call
 from rlm_lsp.requests.dispatch import run_handler
 from rlm_lsp.requests.wire import parse_params, to_json
@@ -20,6 +21,8 @@ _REQUESTS = {
     "navigate": ("rlm/navigate", None),
 }
 _ROOM_FOR_USES = 1_000_000
+# Leaves the user's code time to keep the answers that did arrive.
+_SPARE_SECONDS = 2
 
 
 class _RoomyCall(Call):
@@ -36,19 +39,22 @@ def run_helper(call: Call, helper: str, arguments: dict[str, Any], seconds: floa
         case "files_under":
             scope = call.workspace.resolve_scope(arguments["path"])
             return call.workspace.files(scope) if (call.workspace.root / scope).is_dir() else None
+        case "llm":
+            asker = Asker(call.workspace, call.conversation, call.cancelled, call.progress)
+            return to_json(ask_prompts(asker, arguments["prompts"], max(seconds - _SPARE_SECONDS, seconds / 2)))
         case _:
             return _request_data(call, helper, arguments)
 
 
-def _file(call: Call, given: str) -> dict[str, str | None]:
-    """The child reads the file itself, unless it is a PDF."""
+def _file(call: Call, given: str) -> tuple[str, str | None]:
+    """The checked path, and the text if it is a PDF. The child reads any other file itself."""
     path = call.workspace.resolve_file(given)
     if call.workspace.language_of(path) == "pdf":
         _, text = open_text(call.workspace, path)
-        return {"path": path, "text": text.read(range(text.chars))}
+        return path, text.read(range(text.chars))
     if is_binary_file(call.workspace.root / path):
         raise RlmError(f"{path} is a binary file. Read it with open(path, 'rb').")
-    return {"path": path, "text": None}
+    return path, None
 
 
 def _request_data(call: Call, helper: str, arguments: dict[str, Any]) -> dict[str, Any]:

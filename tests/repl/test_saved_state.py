@@ -66,7 +66,8 @@ def test_what_cannot_be_saved_is_named(agent, run):
 
 def test_a_value_that_cannot_be_loaded_costs_only_itself(agent, run):
     run(
-        "import os\nclass Call:\n    def __init__(self, *call): self.call = call\n    def __reduce__(self): return self.call"
+        "import os\nclass Call:\n    def __init__(self, *call): self.call = call\n"
+        "    def __reduce__(self): return self.call"
     )
     run("raises = Call(int, ('x',)); exits = Call(os._exit, (1,)); kept = 3")
     restart(agent)

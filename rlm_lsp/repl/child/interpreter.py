@@ -36,6 +36,7 @@ class Interpreter:
         self._cells: dict[str, list[str]] = {}
         self._pid = os.getpid()
         self._in_user_code = self._interrupted = False
+        signal.signal(signal.SIGINT, self._interrupt)
 
     def restore(self, skipped: list[str]) -> dict[str, str]:
         """Returns the variables that did not come back, with the reasons."""
@@ -56,7 +57,6 @@ class Interpreter:
     def run(self, source: str) -> bool:
         """Prints the last expression or the error. Returns whether the code ran to its end."""
         self._interrupted = False
-        signal.signal(signal.SIGINT, self._interrupt)
         filename = f"{_CELL_PREFIX}{hashlib.sha256(source.encode(errors='replace')).hexdigest()[:8]}>"
         self._cells[filename] = split_lines(with_lf(source))
         try:

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+import shutil
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
@@ -32,7 +33,7 @@ class Toolkit:
     def peek(self, file_path: str, start: int = 1, end: int | None = None) -> str:
         """Lines `start` to `end` of a file, each after its number."""
         with self._reads.unobserved():
-            text, sources = self._open(file_path)
+            _, text, sources = self._open(file_path)
             if start > max(text.lines, 1):
                 raise RlmError(f"{file_path} has {text.lines} lines, so there is no line {start}.")
             start = max(start, 1)
@@ -58,19 +59,19 @@ class Toolkit:
     ) -> list[tuple[int, int]]:
         """The first and the last line of each chunk of a file."""
         with self._reads.unobserved():
-            return list(ChunkRanges(self._open(file_path)[0].lines, size, overlap))
+            _, text, _ = self._open(file_path)
+        return list(ChunkRanges(text.lines, size, overlap))
 
     def write_chunks(
         self, file_path: str, out_dir: str | None = None, size: int = CHUNK_LINES, overlap: int = OVERLAP_LINES
     ) -> list[str]:
         """Writes each chunk to a file, by default in the cache folder, and returns the paths."""
         with self._reads.unobserved():
-            text, sources = self._open(file_path)
-            own_folder = hashlib.sha256(repr((sorted(sources), size, overlap)).encode()).hexdigest()[:16]
-            folder = self._root / out_dir if out_dir else self._chunk_folder / own_folder
+            path, text, _ = self._open(file_path)
             ranges = ChunkRanges(text.lines, size, overlap)
+            folder = self._root / out_dir if out_dir else self._emptied_folder_for(path, ranges)
             folder.mkdir(parents=True, exist_ok=True)
-            stem = "_".join(re.findall(r"[\w.-]+", str(file_path)))[-100:]
+            stem = path.replace("/", "_")[-60:]
             files = [folder / f"{stem}.{number:04}.txt" for number in range(len(ranges))]
             for file, lines in zip(files, ranges, strict=True):
                 with file.open("w", encoding="utf-8", newline="") as stream:
@@ -151,16 +152,21 @@ class Toolkit:
             self._channel.print(f"[{helper}: {answer['note']}]\n")
         return answer["data"]
 
-    def _open(self, given: str) -> tuple[LongText, Sources]:
-        file = self._channel.ask("file", path=given)
-        sources = self._reads.note_files([file["path"]])
-        return file_text(self._root / file["path"]) if file["text"] is None else held_text(file["text"]), sources
+    def _open(self, given: str) -> tuple[str, LongText, Sources]:
+        path, extracted = self._channel.ask("file", path=given)
+        sources = self._reads.note_files([path])
+        return path, file_text(self._root / path) if extracted is None else held_text(extracted), sources
+
+    def _emptied_folder_for(self, path: str, ranges: ChunkRanges) -> Path:
+        name = hashlib.sha256(f"{path} {ranges.size} {ranges.overlap}".encode()).hexdigest()[:16]
+        shutil.rmtree(self._chunk_folder / name, ignore_errors=True)
+        return self._chunk_folder / name
 
     def _matching_lines(self, search: LineSearch, given: str) -> Iterator[str]:
         """A search of a folder depends on the files that matched."""
         paths = self._channel.ask("files_under", path=given)
         if paths is None:
-            text, ((path, _),) = self._open(given)
+            path, text, _ = self._open(given)
             yield from (f"{path}:{number}:{line}" for number, line in search.matches(text.pieces(range(text.chars))))
             return
         for path in paths:
