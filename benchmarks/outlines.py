@@ -11,7 +11,6 @@ import time
 from pathlib import Path
 from typing import TypeVar
 
-from bs4.dammit import UnicodeDammit
 from tree_sitter import Parser
 
 from benchmarks.outlines_references import Expected, python_ast, typescript_compiler, universal_ctags
@@ -19,6 +18,7 @@ from rlm_lsp.syntax.code import code_outline
 from rlm_lsp.syntax.grammars import grammar_of
 from rlm_lsp.syntax.languages import CODE_LANGUAGES, language_of
 from rlm_lsp.syntax.outline import CALLABLE_KINDS, TYPE_KINDS, Symbol
+from rlm_lsp.text import decode
 
 Found = dict[tuple[str, str, int], Symbol]
 T = TypeVar("T")
@@ -53,8 +53,7 @@ def _outline_all(files: dict[Path, str]) -> Found:
     for language in set(files.values()):
         code_outline(language, "")  # Compiles the query.
     for path, language in files.items():
-        decoded = UnicodeDammit(path.read_bytes() or b"\n", user_encodings=["utf-8", "cp1252"]).unicode_markup
-        text = (decoded or "").replace("\r\n", "\n")
+        text = decode(path.read_bytes())
         start = time.process_time()
         Parser(grammar_of(language)).parse(text.encode())
         middle = time.process_time()

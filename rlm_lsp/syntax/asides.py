@@ -63,7 +63,7 @@ class Asides:
             start = max(start, aside_end)
             index += 1
         parts.append(self._source[start:end])
-        return b" ".join(parts).decode(errors="replace")
+        return b"\n".join(parts).decode(errors="replace")
 
     def after_space(self, position: int) -> int:
         return _skip(_SPACE, self._source, position)

@@ -14,7 +14,7 @@ _QUALIFIERS = (
     rb"static|inline|extern|virtual|explicit|constexpr|friend|typedef|mutable|const|volatile|struct|enum|union|class"
 )
 _BUILT_IN = rb"void|int|char|bool|long|short|unsigned|signed|float|double|auto"
-_WORD = rb"(?!(?:operator|template|typename|using|" + _QUALIFIERS + rb")\b)[\w:]++(?:<[^;{}]*?>(?:::\w+)*)?"
+_WORD = rb"(?!(?:operator|template|typename|using|" + _QUALIFIERS + rb")\b)[\w:]++(?:<[^;{}]{0,200}?>(?:::\w+)*)?"
 _TYPE_THEN_GAP = rb"(?:" + _WORD + rb"[\s*&]++(?:const\b[\s*&]*+)?)"
 _AFTER_TYPE = rb"(?<![\w:])" + _WORD + rb"(?<!:)[\s*&]*"
 
@@ -26,7 +26,9 @@ def _rule(head: bytes, rest: bytes) -> tuple[re.Pattern[bytes], re.Pattern[bytes
 # A macro is stray if its statement so far ends with the first pattern, and the second follows.
 _RULES = [
     # class EXPORT Window {
-    _rule(rb"\b(?:class|struct|union|enum)", rb"(?:" + _USE + rb"\s+)*(?!final\b)[\w:]++(?:\s+\w+)?\s*(?:[{<]|:\s)"),
+    _rule(
+        rb"\b(?:class|struct|union|enum)", rb"(?:" + _USE + rb"\s+){0,4}(?!final\b)[\w:]++(?:\s+\w+)?\s*(?:[{<]|:\s)"
+    ),
     # class Window FINAL : Base {
     _rule(rb"\b(?:class|struct)\s+\w+", rb"\{|:\s"),
     # namespace std VISIBILITY(default) {
@@ -38,7 +40,7 @@ _RULES = [
     # void (WINAPI *callback)(void);
     _rule(rb"\(", rb"\*\s*\w+\s*\)\s*\("),
     # int WINAPI main(void)
-    _rule(_AFTER_TYPE, rb"(?:" + _USE + rb"\s+)*[*&]*(?!" + _NAME + rb")[\w:]+\s*\("),
+    _rule(_AFTER_TYPE, rb"(?:" + _USE + rb"\s+){0,4}[*&]*(?!" + _NAME + rb")[\w:]+\s*\("),
     # char __user *buffer;
     _rule(_AFTER_TYPE, rb"[*&]*(?!(?:const|[A-Z0-9_]+)\b)\w+\s*[;=,)\[]"),
     # EXPORT int count(void); and a statement that lacks its semicolon, such as Q_OBJECT.

@@ -136,4 +136,4 @@ def _unusable_arms(code: bytearray, directives: list[re.Match[bytes]]) -> list[S
 
 def _is_whole(arm: bytearray) -> bool:
     balanced = arm.count(b"{") == arm.count(b"}") and arm.count(b"(") == arm.count(b")")
-    return balanced and arm.rstrip()[-1:] in (b"", b";", b"}", b":")
+    return balanced and bytes(arm.rstrip()[-1:]) in (b"", b";", b"}", b":")

@@ -16,6 +16,7 @@ from rlm_lsp.syntax.signatures import header_signature, one_line, value_signatur
 
 _LONG_COMMENT_LINES = 3
 _MAX_IMPORT = 1000
+_MAX_TITLE = 200
 # How much source a signature is made from.
 _MAX_BEFORE_NAME = 2000
 _MAX_AFTER_VALUE = 200
@@ -45,7 +46,7 @@ class _Builder:
         self._source = source
         self._found = found
         self._asides = Asides(source, found)
-        self._line_starts = list(accumulate(map(len, BytesIO(source + b"\n")), initial=0))
+        self._line_starts = list(accumulate(map(len, BytesIO(source)), initial=0))
 
     def line(self, offset: int) -> int:
         return bisect_right(self._line_starts, offset)
@@ -60,7 +61,7 @@ class _Builder:
                 stack.pop()
             _, _, parent, is_local = stack[-1]
             if definition is None:
-                stack.append((start, end, parent, True))
+                stack.append((-1, end, parent, True))
             elif not (is_local and definition.global_only):
                 symbol = self._symbol(definition, start, end, parent, is_local)
                 if (
@@ -100,16 +101,16 @@ class _Builder:
     def _in_order(self) -> list[tuple[int, int, Definition | None]]:
         """The definitions and local scopes, each before those inside it."""
         wrappers = self._found.wrappers
-        entries: list[tuple[int, int, bool, Span, Definition | None]] = []
+        entries: list[tuple[int, int, int, Span, Definition | None]] = []
         for definition in self._joined_clauses():
             name, span = definition.name, (definition.start, definition.end)
             while span in wrappers:
                 span = wrappers[span]
             end = max(self._asides.code_end(span[1]), name[1])
             # Of names that share a range, the one that can have members comes last and gets them.
-            entries.append((span[0], -end, definition.kind not in _LEAF_KINDS, name, definition))
+            entries.append((span[0], -end, 1 if definition.kind in _LEAF_KINDS else 2, name, definition))
         for start, end in self._found.locals:
-            entries.append((start, -self._asides.code_end(end), True, (end, end), None))
+            entries.append((start, -self._asides.code_end(end), 0, (start, end), None))
         entries.sort()
         return [(start, -end, definition) for start, end, _, _, definition in entries]
 
@@ -181,10 +182,12 @@ class _Builder:
 
 def _plain_name(spelling: str) -> str:
     """Without quotes, and with one spelling for each operator."""
+    if spelling.startswith(("'", '"', "`")):
+        return one_line(spelling[1:].removesuffix(spelling[0]))[:_MAX_TITLE].strip() or spelling
     if operator := _OPERATOR.match(spelling):
         symbol = one_line(operator[1])
         return f"operator {symbol}" if symbol[:1].isidentifier() else "operator" + symbol.replace(" ", "")
-    return _PATH_SEPARATOR.sub(".", one_line(spelling)).strip("\"'`:") or spelling
+    return _PATH_SEPARATOR.sub(".", one_line(spelling)).lstrip(":") or spelling
 
 
 def _owner_name(spelling: str) -> str:

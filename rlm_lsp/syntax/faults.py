@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from tree_sitter import Node, Parser
 
 from rlm_lsp.syntax.captures import Span
+from rlm_lsp.syntax.grammars import grammar_of
 
 _MAX_SOURCE = 400_000
 _MAX_DEPTH = 4
@@ -18,7 +19,7 @@ _CONTINUATION = re.compile(
     rb"[)\]{>|&.:?]|\w+(?: slots)?:$"
     rb"|(?:else|elif|elsif|elseif|except|finally|catch|rescue|ensure|when|where|end|fi|done|esac)\b"
 )
-_FINISHED = re.compile(rb"[;}] *(?:/[/*].*)?\Z|\Aend\Z|\A(?:namespace\b|extern \").*\{\Z|\A<\?php")
+_FINISHED = re.compile(rb"[;}] *(?:/[/*].*)?\Z|\Aend\Z|\A[\w.]+ = |\A(?:namespace\b|extern \").*\{\Z|\A<\?php")
 _TEXT = re.compile(r"comment|string|heredoc")
 # What opens or closes a block whose contents are not indented.
 _SCAFFOLD = re.compile(rb'\s*(?:(?:inline +)?namespace\b|extern "|<\?php|\};?\s*(?:/[/*]|#|\Z))')
@@ -35,11 +36,11 @@ class _Block:
     """The last of its own lines that is no comment, unless a child has come since."""
 
 
-def faulty_spans(parser: Parser, source: bytes, root: Node) -> list[Span]:
-    """The runs of whole lines to blank so that the rest of a source with errors parses."""
+def faulty_spans(language: str, source: bytes, root: Node | None) -> list[Span]:
+    """The runs of whole lines to blank so that the rest parses. The tree, if trusted, tells where strings are."""
     if len(source) > _MAX_SOURCE:
         return []
-    search = _Search(parser, source)
+    search = _Search(Parser(grammar_of(language)), source)
     return search.faults(_blocks(source, root), [], 1)
 
 
@@ -71,7 +72,7 @@ class _Search:
         return not self._parser.parse(text).root_node.has_error
 
 
-def _blocks(source: bytes, root: Node) -> list[_Block]:
+def _blocks(source: bytes, root: Node | None) -> list[_Block]:
     top = _Block(-1)
     stack = [top]
     for line in _LINE.finditer(source):
@@ -101,14 +102,14 @@ def _add_child(parent: _Block, indent: int) -> _Block:
     return parent.children[-1]
 
 
-def _is_text(source: bytes, root: Node, line: re.Match[bytes]) -> bool:
+def _is_text(source: bytes, root: Node | None, line: re.Match[bytes]) -> bool:
     """Whether the line carries on a string, comment or macro, or is a comment or directive at the margin."""
     start = line.end(1)
     if not line[1] and source.startswith((b"#def", b"#include", b"# ", b"//", b"/*"), start):
         return True
     if source.endswith(b"\\\n", 0, line.start()):
         return True
-    node = root.descendant_for_byte_range(line.start() - 1, line.start())
+    node = root and root.descendant_for_byte_range(line.start() - 1, line.start())
     if not (node and node.parent and _TEXT.search(node.type)):
         return False
     is_unclosed_quote = node.type == "string_fragment" and node.parent.type != "template_string"

@@ -8,7 +8,7 @@ from tree_sitter import Node, Parser
 
 from rlm_lsp.syntax.grammars import grammar_of
 from rlm_lsp.syntax.outline import Occurrence
-from rlm_lsp.syntax.parsing import parse
+from rlm_lsp.syntax.parsing import encode, parse
 
 _MAX_RECEIVER = 60
 # Grammars name their nodes alike, so these serve every language.
@@ -26,7 +26,7 @@ def occurrences(language: str, text: str, name: str) -> list[Occurrence]:
     if not name or name not in text:
         return []
     language, source, root, found, _ = parse(language, text)
-    original = text.encode(errors="replace")
+    original = encode(text)
     if source != original:  # What the outline can do without may still use the name.
         root = Parser(grammar_of(language)).parse(original).root_node
     imports = sorted(found.imports)

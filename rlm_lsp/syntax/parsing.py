@@ -6,6 +6,7 @@ from tree_sitter import Node, Parser
 
 from rlm_lsp.syntax.captures import Captures, capture
 from rlm_lsp.syntax.grammars import grammar_of
+from rlm_lsp.syntax.masks import MASKS
 from rlm_lsp.syntax.recovery import recover
 
 
@@ -13,17 +14,26 @@ class Parsed(NamedTuple):
     language: str
     """That of the grammar used: a C header may turn out to be C++."""
     source: bytes
-    """The text as UTF-8. In C and C++, parts that no outline needs are blanked."""
+    """The text as UTF-8. In some languages, parts that no outline needs are blanked."""
     root: Node
     found: Captures
     error: int | None
     """The offset of the first thing that the grammar rejects."""
 
 
+def encode(text: str) -> bytes:
+    """UTF-8 with a final line end, without which Kotlin's scanner never returns from a closing annotation."""
+    return text.encode(errors="replace").removesuffix(b"\n") + b"\n"
+
+
 def parse(language: str, text: str) -> Parsed:
-    source = text.encode(errors="replace")
-    if language not in ("c", "cpp"):
-        return _parse(language, source)
+    source = encode(text)
+    if language in ("c", "cpp"):
+        return _parse_c(language, source)
+    return _parse(language, MASKS[language](source) if language in MASKS else source)
+
+
+def _parse_c(language: str, source: bytes) -> Parsed:
     from rlm_lsp.syntax.c_masks import mask  # Its patterns take a while to compile.
 
     masked = mask(source)

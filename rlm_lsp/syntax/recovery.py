@@ -11,22 +11,21 @@ from rlm_lsp.syntax.faults import faulty_spans
 from rlm_lsp.syntax.grammars import grammar_of
 
 _MAX_INDENT = 200
+_SUSPECT_SHARE = 0.2
 
 
 def recover(language: str, source: bytes, root: Node, broken: Captures) -> tuple[Captures, int]:
     """Parses again without the faulty lines and merges both results. Also gives the offset of the first error."""
-    parser = Parser(grammar_of(language))
     error = _first_error(root)
-    faults = faulty_spans(parser, source, root)
-    if not faults:
-        return broken, error
-    rest = bytearray(source)
-    for fault in faults:
-        blank(rest, *fault)
-    found = capture(language, bytes(rest), parser.parse(bytes(rest)).root_node)
-    _extend_over_faults(found, source, faults)
-    _merge_definitions(found, broken, faults)
-    if _count_sound(found) < _count_sound(broken):
+    faults = faulty_spans(language, source, root)
+    found = _capture_around(language, source, faults, broken)
+    if sum(end - start for start, end in faults) > len(source) * _SUSPECT_SHARE:
+        # Perhaps an unclosed quote has made the first parse take code for a string.
+        other_faults = faulty_spans(language, source, None)
+        other = _capture_around(language, source, other_faults, broken)
+        if _count_sound(other) > _count_sound(found):
+            faults, found = other_faults, other
+    if not faults or _count_sound(found) < _count_sound(broken):
         return broken, error
     found.wrappers |= {inner: outer for inner, outer in broken.wrappers.items() if _fault_at(faults, outer[0])}
     found.comments |= {span for span in broken.comments if _fault_at(faults, span[0])}
@@ -34,6 +33,18 @@ def recover(language: str, source: bytes, root: Node, broken: Captures) -> tuple
     found.imports |= {span for span in broken.imports if _fault_at(faults, span[0])}
     found.locals |= {(start, min(end, at[1])) for start, end in broken.locals if (at := _fault_at(faults, start))}
     return found, error if _fault_at(faults, error) else faults[0][0]
+
+
+def _capture_around(language: str, source: bytes, faults: list[Span], broken: Captures) -> Captures:
+    if not faults:
+        return broken
+    rest = bytearray(source)
+    for fault in faults:
+        blank(rest, *fault)
+    found = capture(language, bytes(rest), Parser(grammar_of(language)).parse(bytes(rest)).root_node)
+    _extend_over_faults(found, source, faults)
+    _merge_definitions(found, broken, faults)
+    return found
 
 
 def _first_error(root: Node) -> int:

@@ -85,7 +85,7 @@ def _head(before: str, name: str) -> str:
         prefix = _collapse(prefix, keep_first=False)
     if len(prefix) > _MAX_PREFIX:
         prefix = "… " + prefix[-_MAX_PREFIX:].partition(" ")[2]
-    return prefix + one_line(name)
+    return prefix + _cut(one_line(name), MAX_SIGNATURE)
 
 
 def _parameter(text: str, type_first: bool) -> _Parameter:

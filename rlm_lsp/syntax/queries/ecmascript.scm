@@ -26,12 +26,17 @@
   right: (function_expression name: (_) @name body: (_) @body)
   (#eq? @_target "module.exports")) @function
 (assignment_expression
+  left: (member_expression property: (_) @name) @_target
+  right: [(arrow_function body: (_) @body) (function_expression !name body: (_) @body)]
+  (#eq? @_target "module.exports")) @function
+(assignment_expression
   left: (member_expression object: (_) @_object property: (_) @name)
   right: [(arrow_function body: (_) @body) (function_expression body: (_) @body) (generator_function body: (_) @body)]
-  (#match? @_object "^(module|exports|module\\.exports|this|window|globalThis)$")) @function
+  (#match? @_object "^(exports|module\\.exports|this|window|globalThis)$")) @function
 (assignment_expression
   left: (member_expression object: [(identifier) (member_expression)] @owner property: (_) @name)
-  right: [(arrow_function body: (_) @body) (function_expression body: (_) @body) (generator_function body: (_) @body)]) @function
+  right: [(arrow_function body: (_) @body) (function_expression body: (_) @body) (generator_function body: (_) @body)]
+  (#not-eq? @owner "module")) @function
 (assignment_expression
   left: (identifier) @name
   right: [(function_expression body: (_) @body) (generator_function body: (_) @body)]) @function
@@ -43,8 +48,16 @@
 ; Inside a function, an arrow in an object is a callback.
 (pair key: [(property_identifier) (string)] @name value: (arrow_function body: (_) @body)) @method @global
 
-(export_statement "default" @name value: [(arrow_function body: (_) @body) (function_expression body: (_) @body)]) @function
+(export_statement
+  "default" @name
+  value: [(arrow_function body: (_) @body) (function_expression body: (_) @body) (generator_function body: (_) @body)]) @function
 (export_statement "default" @name value: (class body: (_) @body)) @class
+
+; Tests are named by their titles.
+(call_expression
+  function: (_) @_test
+  arguments: (arguments . (string) @name [(arrow_function body: (_) @body) (function_expression body: (_) @body)])
+  (#match? @_test "^(describe|context|suite|it|test)(\\.(only|skip|describe|concurrent))?$")) @function
 
 ; Named expressions that nothing above has named.
 (return_statement (function_expression name: (_) @name) @function)

@@ -1,5 +1,6 @@
 (function_declaration name: (_) @name) @function
 (method_declaration receiver: (parameter_list (parameter_declaration type: (_) @owner)) name: (_) @name) @method
+(var_spec . name: (_) @name value: (expression_list . (func_literal body: (_) @body) .)) @function @global
 (type_spec name: (_) @name type: (struct_type (field_declaration_list) @body)) @struct
 (type_spec name: (_) @name type: (interface_type "{" @body)) @interface
 (type_spec name: (_) @name) @type

@@ -2,6 +2,8 @@
 (class_declaration name: (_) @name (enum_class_body) @body) @enum
 (class_declaration name: (_) @name (class_body) @body) @class
 (class_declaration name: (_) @name) @class
+; What the grammar makes of an annotated class without a body.
+(infix_expression (identifier) . (identifier) @_keyword . (identifier) @name (#eq? @_keyword "class")) @class
 (object_declaration name: (_) @name (class_body)? @body) @class
 (type_alias type: (identifier) @name) @type
 

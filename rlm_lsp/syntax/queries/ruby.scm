@@ -11,6 +11,13 @@
   arguments: (argument_list . (simple_symbol) @name)
   (#any-of? @_macro "alias_method" "define_method")) @method @global
 
+; Specs are named by their titles.
+(call
+  method: (identifier) @_spec
+  arguments: (argument_list . (string) @name)
+  block: (_) @body
+  (#any-of? @_spec "describe" "context" "it" "test")) @function
+
 (assignment left: (constant) @name) @constant
 (call
   !receiver
