@@ -1,0 +1,40 @@
+"""The `rlm-hook` command. It runs at every prompt and Read, so until there is work it needs no library but json."""
+
+import json
+import sys
+import time
+
+from rlm_lsp.hooks.triage import needs_attention
+
+USAGE = "Usage: rlm-hook prompt|read\nClaude Code runs this, with JSON on stdin. Set it up with rlm-lsp install."
+
+
+def main() -> int:
+    """Always 0: Claude Code takes an exit code of 2 as an order to block the prompt or the Read."""
+    started = time.monotonic()
+    hook = sys.argv[1] if len(sys.argv) > 1 else ""
+    if hook not in ("prompt", "read"):
+        print(USAGE, file=sys.stderr)
+        return 0
+    try:
+        event = json.loads(sys.stdin.buffer.read())
+        if needs_attention(hook, event):
+            from rlm_lsp.hooks.runner import run
+
+            run(hook, event, started)
+    except Exception:
+        _log_failure(hook)
+    return 0
+
+
+def _log_failure(hook: str) -> None:
+    import contextlib
+    import logging
+
+    error = sys.exception()
+    with contextlib.suppress(Exception):
+        from rlm_lsp.logs import start_logging
+        from rlm_lsp.settings import load_settings
+
+        start_logging(load_settings())
+        logging.getLogger(__name__).warning("The %s hook failed: %s: %s", hook, type(error).__name__, error)

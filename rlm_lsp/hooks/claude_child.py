@@ -1,0 +1,82 @@
+"""Agentic research by a `claude` child that can only read the project, and runs no hook, plugin or MCP server."""
+
+import contextlib
+import json
+import os
+import subprocess
+from typing import Any
+
+from pydantic import TypeAdapter
+
+from rlm_lsp.hooks.briefing import SYSTEM, Briefing
+from rlm_lsp.hooks.modes import find_claude
+from rlm_lsp.hooks.triage import CHILD_MARK
+from rlm_lsp.llm.calls import ModelError, one_line
+from rlm_lsp.llm.client import client_of
+from rlm_lsp.llm.spending import Ledger
+from rlm_lsp.settings import Settings
+from rlm_lsp.workspace.workspace import Workspace
+
+MAX_DOLLARS = 0.25
+# The child's own Read knows nothing of workspace/secrets.py, so its files are given as Claude Code's patterns.
+_SECRETS = """
+    .env* *.env .netrc _netrc .pgpass .npmrc .pypirc .htpasswd .git-credentials .dockercfg .vault-token
+    id_rsa id_dsa id_ecdsa id_ed25519 id_*_sk .ssh .gnupg **/.docker/config.json **/.kube/config kubeconfig
+    credentials .credentials* credentials.json credentials.toml credentials.y*ml credentials.xml credentials.ini
+    credentials.csv *secret*.json *secret*.toml *secret*.y*ml *secret*.ini service?account*.json
+    *.pem *.key *.p8 *.p12 *.pfx *.ppk *.jks *.keystore *.kdbx *.tfvars *.tfstate *.tfstate.backup
+"""
+_BRIEFING = TypeAdapter(Briefing)
+
+
+def explore(workspace: Workspace, request: str, *, purpose: str, seconds: float) -> Briefing:
+    """Raises ModelError."""
+    settings, ledger = workspace.settings, client_of(workspace).ledger
+    turns = min(settings.max_turns, ledger.calls_left())
+    ledger.count_call(purpose, settings.model)
+    try:
+        done = subprocess.run(
+            [find_claude(workspace.root) or "", *_options(settings, turns)],
+            input=request.encode(errors="replace"),
+            cwd=workspace.root,
+            env=os.environ | {CHILD_MARK: "1"},
+            capture_output=True,
+            timeout=seconds,
+        )
+    except subprocess.TimeoutExpired as error:
+        raise ModelError(f"claude gave no answer within {seconds:.0f} s.") from error
+    except OSError as error:
+        raise ModelError(f"Can't start claude: {error}.") from error
+    try:
+        result = json.loads(done.stdout)
+        # With `verbose` in the user's settings, every message is printed, and the result comes last.
+        result = result[-1] if isinstance(result, list) else result
+        _record_spending(ledger, purpose, settings.model, result)
+        return _BRIEFING.validate_python(result["structured_output"])
+    except (ValueError, LookupError, TypeError, AttributeError) as error:
+        said = one_line((done.stderr or done.stdout).decode(errors="replace"), 300)
+        raise ModelError(f"claude gave no briefing (exit code {done.returncode}): {said}") from error
+
+
+def _options(settings: Settings, turns: int) -> list[str]:
+    """There is no --allowedTools: it grants and never restricts, and would let the child read outside the project."""
+    overrides = {"disableAllHooks": True, "permissions": {"deny": [f"Read({glob})" for glob in _SECRETS.split()]}}
+    return [
+        *("-p", "--output-format", "json", "--no-session-persistence"),
+        *("--safe-mode", "--strict-mcp-config", "--settings", json.dumps(overrides)),
+        *("--tools", "Read,Glob,Grep", "--permission-mode", "dontAsk"),
+        # The alias also works through Bedrock and Vertex, whose models have other names.
+        *("--model", "haiku" if settings.model == Settings.model else settings.model),
+        *("--max-turns", str(turns), "--max-budget-usd", str(MAX_DOLLARS)),
+        *("--system-prompt", f"{SYSTEM} Explore with your tools, and answer within {turns} turns."),
+        *("--json-schema", json.dumps(_BRIEFING.json_schema())),
+    ]
+
+
+def _record_spending(ledger: Ledger, purpose: str, first_model: str, result: dict[str, Any]) -> None:
+    for model, usage in result.get("modelUsage", {}).items():
+        tokens_in = sum(usage.get(f"{kind}Tokens", 0) for kind in ("input", "cacheReadInput", "cacheCreationInput"))
+        ledger.add_tokens(purpose, model, tokens_in, usage.get("outputTokens", 0))
+    with contextlib.suppress(ModelError):  # The cap was reached meanwhile.
+        for _ in range(result.get("num_turns", 1) - 1):
+            ledger.count_call(purpose, first_model)

@@ -1,0 +1,79 @@
+"""What is known about a prompt, and how much of that the index can supply alone."""
+
+import re
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from rlm_lsp.features.phrasing import span
+from rlm_lsp.features.skeleton import first_doc_line
+from rlm_lsp.syntax.roles import role_of
+from rlm_lsp.workspace.catalog import Catalog
+
+if TYPE_CHECKING:
+    from rlm_lsp.navigator.ranking import RankedUnit, Ranking
+
+MOST_PLACES = 8
+SHARE_OF_BEST = 0.06
+"""A place that is much less likely than the best one is not worth its line."""
+
+_INTENTS = {
+    "fix": r"fix|bug|broken|crash(es)?|fail(s|ed|ing)?|regression|traceback",
+    "refactor": r"refactor|rename|simplify|clean up|extract|deduplicate",
+    "test": r"(add|write) (\w+ ){0,2}tests?",
+    "feature": r"add|implement|create|introduce",
+    "question": r"how|why|where|what|which|explain|describe",
+}
+
+
+@dataclass(frozen=True)
+class Place:
+    path: str
+    stamp: int
+    """The file's, from when the range was read."""
+    name: str = ""
+    """Empty for top-level code, or for the whole file."""
+    lines: str = ""
+    """Such as L10-20; empty for the whole file."""
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Research:
+    places: list[Place]
+    """Best first."""
+    intent: str = ""
+    summary: str = ""
+    patterns: list[str] = field(default_factory=list)
+    approach: str = ""
+    tasks: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    by_model: bool = False
+
+
+def research_from_index(catalog: Catalog, ranking: "Ranking", prompt: str) -> Research:
+    least = ranking.units[0].probability * SHARE_OF_BEST
+    places = [_place(catalog, unit) for unit in ranking.units[:MOST_PLACES] if unit.probability >= least]
+    return Research(places, intent=_intent(prompt), warnings=_warnings(catalog, places[0].path))
+
+
+def _place(catalog: Catalog, unit: "RankedUnit") -> Place:
+    name, doc = (unit.symbol.qualified, first_doc_line(unit.symbol)) if unit.symbol else ("", "")
+    return Place(unit.path, catalog.files[unit.path].stamp, name, span(unit.start_line, unit.end_line), doc)
+
+
+def _intent(prompt: str) -> str:
+    """By the first telling word: "how do I add" is a question, and "add a way to explain" is a feature."""
+    cues = "|".join(f"(?P<{intent}>{words})" for intent, words in _INTENTS.items())
+    first = re.search(rf"\b(?:{cues})\b", prompt.lower())
+    return (first and first.lastgroup) or ""
+
+
+def _warnings(catalog: Catalog, best: str) -> list[str]:
+    warnings = [f"{catalog.pending:,} files are not indexed yet, so this may miss the best match."] * bool(
+        catalog.pending
+    )
+    if (role := role_of(best)) in ("generated", "vendored"):
+        warnings.append(f"{best} looks {role}, so an edit there may be overwritten.")
+    if problem := catalog.files[best].problem:
+        warnings.append(f"{best}: {problem}.")
+    return warnings
