@@ -14,3 +14,13 @@ def product(tmp_path):
 def shared_product(tmp_path_factory):
     """For a module whose tests share one running server, which saves its start-up in each."""
     return Product(tmp_path_factory.mktemp("shared"))
+
+
+def pytest_addoption(parser):
+    parser.addoption("--no-skips", action="store_true", help="fail the run if any test is skipped")
+
+
+def pytest_sessionfinish(session):
+    reporter = session.config.pluginmanager.get_plugin("terminalreporter")
+    if session.config.getoption("no_skips") and reporter and reporter.stats.get("skipped"):
+        session.exitstatus = pytest.ExitCode.TESTS_FAILED

@@ -81,7 +81,11 @@ def _add_questions(add: AddCommand) -> None:
 
 
 def _add_upkeep(add: AddCommand) -> None:
-    _add_json(add("index", "indexing:index", "bring the index up to date"))
+    index = add("index", "indexing:index", "bring the index up to date")
+    _add_json(index)
+    summaries = "have a model summarise every symbol under PATH (default: the root), after showing the cost"
+    index.add_argument("--summaries", nargs="?", const="", metavar="PATH", help=summaries)
+    index.add_argument("--yes", action="store_true", help="with --summaries: spend without asking")
     _add_json(add("status", "questions:status", "show the workspace's health, and what is misconfigured"))
 
 

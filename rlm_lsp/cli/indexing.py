@@ -9,9 +9,13 @@ from rlm_lsp.features.phrasing import join_lines, plural
 from rlm_lsp.protocol import RlmError
 
 
-def index(arguments: Namespace) -> None:
+def index(arguments: Namespace) -> int:
     started = time.monotonic()
     with open_workspace(arguments) as workspace:
+        if arguments.summaries is not None:
+            from rlm_lsp.cli.summaries import summarise
+
+            return summarise(workspace, arguments.summaries, confirmed=arguments.yes, as_json=arguments.json)
         catalog = workspace.catalog()
         if problem := workspace.store.file.problem or (catalog.pending and workspace.indexer.error):
             raise RlmError(f"The index was not saved: {problem}.")
@@ -23,3 +27,4 @@ def index(arguments: Namespace) -> None:
             f"{catalog.pending:,} kept changing and are left for next time." if catalog.pending else "",
         )
         show({"text": text, "files": len(catalog.files), "parsed": parsed, "seconds": seconds}, arguments.json)
+    return 0

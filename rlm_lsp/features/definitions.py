@@ -33,7 +33,8 @@ def identifier_at(workspace: Workspace, source: SourceFile, line: int, column: i
         return None
     name = word[0].decode()
     [occurrences] = occurrences_in(workspace, [source], name)
-    return next(((name, it) for it in occurrences if it.line == line and it.column <= column <= it.end_column), None)
+    on_line = (it for it in occurrences or () if it.line == line)
+    return next(((name, it) for it in on_line if it.column <= column <= it.end_column), None)
 
 
 def in_scope(source: SourceFile, name: str, use: Occurrence) -> list[Symbol]:

@@ -152,6 +152,9 @@ def _not_anywhere(catalog: Catalog, scope: str, selector: str) -> str:
         return f"{selector} needs the path of a file."
     missing = f"No {shorten(selector, 80)!r} in {scope or 'the workspace'}."
     for query in (selector, dotted(selector).rpartition(".")[2]):
-        if hits := find_symbols(catalog, query, scope, NEAR_NAMES).hits:
-            return f"{missing} Near: {', '.join(f'{hit.symbol.qualified} ({hit.path})' for hit in hits)}"
+        homes: dict[str, str] = {}
+        for hit in find_symbols(catalog, query, scope, NEAR_NAMES * 4).hits:
+            homes.setdefault(hit.symbol.qualified, hit.path)
+        if near := [f"{name} ({path})" for name, path in homes.items()]:
+            return f"{missing} Near: {', '.join(near[:NEAR_NAMES])}"
     return f"{missing} Try rlm_navigate."

@@ -1,5 +1,6 @@
 """A drill's reply: source verbatim under a one-line header. What is too big becomes a list, an outline or pages."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 
 from rlm_lsp.features.drill import Definition, Drill
@@ -35,8 +36,9 @@ def header(definition: Definition) -> str:
     return " ".join(filter(None, parts))
 
 
-def _block(definition: Definition) -> str:
-    return f"{header(definition)}\n{definition.source.rstrip()}"
+def _block(*copies: Definition) -> str:
+    """Definitions with the very same text share it, under a header for each."""
+    return join_lines(*map(header, copies), copies[0].source.rstrip())
 
 
 def _excerpt(definition: Definition, first_line: int = 0, last_line: int = 0) -> Excerpt:
@@ -45,8 +47,11 @@ def _excerpt(definition: Definition, first_line: int = 0, last_line: int = 0) ->
 
 
 def _render_several(definitions: list[Definition], room: int, offset: int) -> DrillText:
-    blocks = lines_that_fit((_block(definition) + "\n" for definition in definitions), room + 2)
-    if len(blocks) == len(definitions):
+    copies = defaultdict(list)
+    for definition in definitions:
+        copies[definition.source].append(definition)
+    blocks = lines_that_fit((_block(*group) + "\n" for group in copies.values()), room + 2)
+    if len(blocks) == len(copies):
         return DrillText("\n".join(blocks).rstrip("\n"), list(map(_excerpt, definitions)))
     advice = "Over the budget; drill one by its path and first line (L120):"
     spare = room - len(advice) - sum(len(header(definition)) + 1 for definition in definitions)

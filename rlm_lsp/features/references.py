@@ -14,7 +14,7 @@ from rlm_lsp.workspace import fulltext
 from rlm_lsp.workspace.catalog import Catalog
 from rlm_lsp.workspace.name_list import obscurity
 from rlm_lsp.workspace.parse_jobs import find_occurrences
-from rlm_lsp.workspace.paths import is_within
+from rlm_lsp.workspace.paths import MissingFileError, is_within
 from rlm_lsp.workspace.source_file import SourceFile
 from rlm_lsp.workspace.workers import Failure
 from rlm_lsp.workspace.workspace import Workspace
@@ -48,6 +48,8 @@ class References:
     """Likeliest first."""
     unread_files: int
     """More files that hold the word, if only in a comment."""
+    unparsed_files: list[str]
+    """Files that hold the word, and that the parser fails on."""
     files_outside_scope: int
     progress_note: str
 
@@ -65,22 +67,28 @@ def find_references(workspace: Workspace, selector: str, path: str, max_uses: in
     unread = target.likeliest_first([path for path in candidates if is_within(path, scope)])
     outside = len(candidates) - len(unread)
     files: list[FileUses] = []
+    unparsed = []
     while unread and sum(len(file.uses) for file in files) < max_uses:
-        files += _uses_in(workspace, unread[:FILES_PER_BATCH], name)
+        sources = list(_still_there(workspace, unread[:FILES_PER_BATCH]))
         del unread[:FILES_PER_BATCH]
+        for source, occurrences in zip(sources, occurrences_in(workspace, sources, name), strict=True):
+            if occurrences is None:
+                unparsed.append(source.path)
+            elif uses := _uses_among(occurrences, source.outline.symbols, name):
+                files.append(FileUses(source, uses))
     files.sort(key=lambda it: (role_of(it.file.path) != "source", not target.is_surely_used_in(it)))
-    return References(name, definitions, files, len(unread), outside, catalog.progress_note)
+    return References(name, definitions, files, len(unread), unparsed, outside, catalog.progress_note)
 
 
-def occurrences_in(workspace: Workspace, sources: list[SourceFile], name: str) -> list[list[Occurrence]]:
-    """Empty for a file that is no code, or that the parser fails on."""
+def occurrences_in(workspace: Workspace, sources: list[SourceFile], name: str) -> list[list[Occurrence] | None]:
+    """Empty for a file that is no code, and None for one that the parser fails on."""
     parsable = {
         index: (find_occurrences, source.language, source.text, name)
         for index, source in enumerate(sources)
         if source.language and source.language not in DOCUMENT_LANGUAGES and is_installed(source.language)
     }
     found = dict(zip(parsable, workspace.workers.run(list(parsable.values())), strict=True))
-    return [[] if isinstance(it := found.get(index, []), Failure) else it for index in range(len(sources))]
+    return [None if isinstance(it := found.get(index, []), Failure) else it for index in range(len(sources))]
 
 
 def module_name(path: str) -> str:
@@ -154,22 +162,17 @@ class _Target:
         return is_inside_owner or (self._is_top_level and not has_namesake)
 
 
-def _uses_in(workspace: Workspace, paths: list[str], name: str) -> Iterator[FileUses]:
-    sources = list(_still_readable(workspace, paths))
-    for source, occurrences in zip(sources, occurrences_in(workspace, sources, name), strict=True):
-        symbols = source.outline.symbols
-        defined_at = {(it.name_line, it.name_column) for it in symbols if it.name == name and it.kind != "impl"}
-        used = [it for it in occurrences if (it.line, it.column) not in defined_at]
-        if used:
-            yield FileUses(source, list(_with_enclosing(used, symbols)))
-
-
-def _still_readable(workspace: Workspace, paths: list[str]) -> Iterator[SourceFile]:
+def _still_there(workspace: Workspace, paths: list[str]) -> Iterator[SourceFile]:
     for path in paths:
         try:
             yield workspace.read(path)
-        except RlmError:
+        except MissingFileError:
             continue  # It was removed after the sweep.
+
+
+def _uses_among(occurrences: list[Occurrence], symbols: tuple[Symbol, ...], name: str) -> list[Use]:
+    defined_at = {(it.name_line, it.name_column) for it in symbols if it.name == name and it.kind != "impl"}
+    return list(_with_enclosing([it for it in occurrences if (it.line, it.column) not in defined_at], symbols))
 
 
 def _with_enclosing(occurrences: list[Occurrence], symbols: tuple[Symbol, ...]) -> Iterator[Use]:

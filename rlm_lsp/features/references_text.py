@@ -65,5 +65,8 @@ def _footer(references: References, unshown_uses: int) -> str:
     return join_lines(
         f"Not shown: {' and '.join(rest)}. Narrow with path, or raise max_chars." if rest else "",
         f"The word is also in {plural(outside, 'file')} outside this path." if outside else "",
+        shorten(f"The parser fails on {', '.join(references.unparsed_files)}", 200)
+        if references.unparsed_files
+        else "",
         references.progress_note,
     )

@@ -2,6 +2,7 @@
 
 import heapq
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import islice
@@ -26,6 +27,8 @@ INEXACT_BESIDE_EXACT = 8
 FEW_HITS = 4
 """With fewer hits than this, near spellings are added."""
 LEAST_SIMILARITY = 75
+LEAST_SIMILARITY_BESIDE_HITS = 80
+INEXACT_NAMESAKES = 3
 MAX_CANDIDATES = 10_000
 LONGEST_NAME = 300
 
@@ -86,7 +89,8 @@ def find_symbols(catalog: Catalog, query: str, scope: str, limit: int) -> Search
     candidates = candidates or scan.with_all_words(query)
     if len(candidates) < FEW_HITS:
         seen = {(candidate.path, candidate.entry) for candidate in candidates}
-        candidates += [near for near in scan.spelt_like(name or query) if (near.path, near.entry) not in seen]
+        near = scan.spelt_like(name or query, LEAST_SIMILARITY_BESIDE_HITS if seen else LEAST_SIMILARITY)
+        candidates += [candidate for candidate in near if (candidate.path, candidate.entry) not in seen]
     hits = [hit for candidate in heapq.nsmallest(limit, candidates) if (hit := scan.hit(candidate))]
     # The scan ignores letter case, which now decides among the exact matches in the same kind of file.
     hits.sort(
@@ -141,7 +145,7 @@ class _Scan:
             holders, words[-1], lambda name: ("substring", 0) if all(w in name for w in words) else None
         )
 
-    def spelt_like(self, text: str) -> list[_Candidate]:
+    def spelt_like(self, text: str, least_similarity: int) -> list[_Candidate]:
         """One slip leaves the start or the end of a name whole, so only names holding either are compared."""
         from rapidfuzz.fuzz import ratio
 
@@ -149,7 +153,7 @@ class _Scan:
         middle = len(part) // 2
 
         def grade(name: bytes) -> tuple[Match, float] | None:
-            similarity = ratio(part, name, score_cutoff=LEAST_SIMILARITY)
+            similarity = ratio(part, name, score_cutoff=least_similarity)
             return ("fuzzy", -similarity) if similarity else None
 
         needles = (b"\n" + part[:middle], part[middle + 1 :] + b"\t") if middle >= 2 else ()
@@ -182,9 +186,15 @@ class _Scan:
 
 
 def worth_showing(hits: list[Hit]) -> list[Hit]:
-    """An exact match is most likely what was wanted, so few others are shown beside it."""
-    exact = sum(hit.match == "exact" for hit in hits)
-    return hits[: exact + INEXACT_BESIDE_EXACT] if exact else hits
+    """An exact match is most likely what was wanted, so few others are shown beside it, and few of one name."""
+    exact = [hit for hit in hits if hit.match == "exact"]
+    seen = Counter[str]()
+    others = []
+    for hit in hits[len(exact) :]:
+        seen[hit.symbol.qualified] += 1
+        if seen[hit.symbol.qualified] <= INEXACT_NAMESAKES:
+            others.append(hit)
+    return exact + others[: INEXACT_BESIDE_EXACT if exact else None]
 
 
 def render_search(result: SearchResult, hits: Iterable[tuple[Hit, str]], budget: int) -> str:

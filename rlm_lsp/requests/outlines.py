@@ -22,7 +22,8 @@ def tree(call: Call, params: TreeParams) -> Reply:
 
 
 def map_file(call: Call, params: MapParams) -> Reply:
-    file = enrich(call.workspace, call.workspace.read(params.path), ask_for_more=True)
+    # A command would end before the answer came, and drop a call that was paid for.
+    file = enrich(call.workspace, call.workspace.read(params.path), ask_for_more=call.conversation.client != "cli")
     text = render_map(file, call.budget(), params.offset)
     is_mapped = bool(file.source.outline.symbols)
     return Reply(text, lambda: _map_data(file), {file.source.path: len(file.source.text)} if is_mapped else {})

@@ -72,7 +72,7 @@ class _TreeWalk:
         entries = _entries(absolute)
         if entries is None:
             self._listing.left_out[listed_as + "/"] = "can't be read"
-            return
+            entries = []
         names = {entry.name for entry in entries}
         if folder and ".git" in names:
             self._visit_repository(Path(absolute), listed_as + "/")

@@ -8,6 +8,11 @@ from rlm_lsp.protocol import RlmError
 from rlm_lsp.workspace.secrets import is_secret
 
 
+class MissingFileError(RlmError):
+    def __init__(self, path: str) -> None:
+        super().__init__(f"No such file: {path}. Find it with rlm_tree or rlm_search.")
+
+
 def relative_path(root: Path, given: str) -> str:
     """The path from the root, with links resolved and forward slashes. The root itself is ""."""
     try:
@@ -29,7 +34,7 @@ def regular_file_size(root: Path, path: str) -> int:
     try:
         status = (root / path).stat()
     except (FileNotFoundError, NotADirectoryError):
-        raise RlmError(f"No such file: {path}. Find it with rlm_tree or rlm_search.") from None
+        raise MissingFileError(path) from None
     except OSError as error:
         raise RlmError(f"Can't read {path}: {error.strerror}.") from error
     if stat.S_ISDIR(status.st_mode):

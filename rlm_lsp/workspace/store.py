@@ -5,6 +5,7 @@ import functools
 import marshal
 import sqlite3
 import sys
+import time
 import zlib
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -27,10 +28,12 @@ CREATE TABLE IF NOT EXISTS contents (
     id INTEGER PRIMARY KEY AUTOINCREMENT, digest BLOB NOT NULL UNIQUE, problem TEXT NOT NULL, names BLOB NOT NULL
 );
 CREATE TABLE IF NOT EXISTS outlines (id INTEGER PRIMARY KEY, outline BLOB NOT NULL, extracted_text TEXT NOT NULL);
+CREATE TABLE IF NOT EXISTS unused (id INTEGER PRIMARY KEY, since REAL NOT NULL);
 CREATE TABLE IF NOT EXISTS listing (id INTEGER PRIMARY KEY, packed BLOB NOT NULL);
 {fulltext.SCHEMA}
 """
 
+UNUSED_SECONDS = 600
 OUTLINES_KEPT = 256
 LARGEST_OUTLINE_KEPT = 30_000
 """In packed bytes. Generated headers with huge outlines would otherwise fill the memory."""
@@ -97,13 +100,23 @@ class Store:
             return _add_content(db, update)
 
     def remove_unused_contents(self) -> None:
-        """This takes unsaved buffers too, which their server adds again when it next needs them."""
+        """A content outlives its last file for a while, because a request in any process may still be reading it.
+
+        That also makes an undo or a switch back to a branch free. An unsaved buffer's server adds it again if need be.
+        """
+        now = time.time()
         with self._transaction() as db:
             unused = db.execute("SELECT id FROM contents EXCEPT SELECT content_id FROM files").fetchall()
+            known = dict(db.execute("SELECT id, since FROM unused"))
+            db.execute("DELETE FROM unused")
             for (content_id,) in unused:
-                db.execute("DELETE FROM contents WHERE id = ?", (content_id,))
-                db.execute("DELETE FROM outlines WHERE id = ?", (content_id,))
-                fulltext.remove(db, content_id)
+                since = known.get(content_id, now)
+                if now - since < UNUSED_SECONDS:
+                    db.execute("INSERT INTO unused VALUES (?, ?)", (content_id, since))
+                else:
+                    db.execute("DELETE FROM contents WHERE id = ?", (content_id,))
+                    db.execute("DELETE FROM outlines WHERE id = ?", (content_id,))
+                    fulltext.remove(db, content_id)
 
     def file_count(self) -> int:
         with self.file.connection() as db:

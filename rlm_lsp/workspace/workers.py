@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 import threading
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import IO, Any, cast
@@ -16,6 +17,11 @@ Job = tuple[Any, ...]
 """A module-level function, then its arguments."""
 
 _TIMED_OUT = 1 if sys.platform == "win32" else -signal.SIGPROF
+_KILLED = () if sys.platform == "win32" else (-signal.SIGKILL, -signal.SIGTERM)
+
+TRIES = 2
+TRIES_WHEN_KILLED = 6
+"""A kill comes from outside, and is the file's fault only if it fills the memory every time."""
 
 
 @dataclass(frozen=True)
@@ -63,9 +69,9 @@ class WorkerPool:
         self._release(self._acquire())
 
     def run(self, jobs: Sequence[Job]) -> list[Any]:
-        """Each job's result, or a Failure for one that ran out of time or crashed two workers."""
+        """Each job's result, or a Failure for one that runs out of time or keeps killing its worker."""
         results: list[Any] = []
-        suspect = None
+        deaths = Counter[int]()
         while len(results) < len(jobs):
             worker = self._acquire()
             results.extend(worker.run(jobs[len(results) :]))
@@ -74,10 +80,11 @@ class WorkerPool:
                 break
             status = self._discard(worker)
             self._check_open()
+            deaths[len(results)] += 1
             if worker.has_started and status == _TIMED_OUT:
                 results.append(Failure("parsing it passed the time limit"))
-            elif suspect != len(results):
-                suspect = len(results)  # Something else may have killed the worker, so the job gets another try.
+            elif deaths[len(results)] < (TRIES_WHEN_KILLED if status in _KILLED else TRIES):
+                continue
             elif worker.has_started:
                 results.append(Failure("it crashes the parser"))
             else:

@@ -17,7 +17,7 @@ from rlm_lsp.user_data import workspace_folder
 from rlm_lsp.workspace.catalog import Catalog
 from rlm_lsp.workspace.contents import MAX_PARSED_BYTES, TOO_LARGE, Contents, contents_of, read_contents
 from rlm_lsp.workspace.indexer import Indexer, IndexState
-from rlm_lsp.workspace.paths import is_within, regular_file_size, relative_path
+from rlm_lsp.workspace.paths import MissingFileError, is_within, regular_file_size, relative_path
 from rlm_lsp.workspace.read_rules import IsDenied, ReadRules
 from rlm_lsp.workspace.scanner import Scanner
 from rlm_lsp.workspace.source_file import SourceFile, SourceFiles
@@ -109,6 +109,8 @@ class Workspace:
         regular_file_size(self.root, path)
         try:
             contents = read_contents(self.root / path, self.language_of(path))
+        except FileNotFoundError:
+            raise MissingFileError(path) from None
         except OSError as error:
             raise RlmError(f"Can't read {path}: {error.strerror}.") from error
         return self._sources.get(path, contents)

@@ -26,7 +26,9 @@ FILES = {
     "tests/test_shapes.py": "def describe(): ...\n",
     "long.py": LONG_BODY,
     "wide.py": "class Wide:\n" + "".join(f"    def m{n}(self):\n        return '{'x' * 200}'\n" for n in range(60)),
-    "twins.py": "".join(f"class T{n}:\n    def run(self):\n        return '{'x' * 900}'\n" for n in range(12)),
+    "twins.py": "".join(f"class T{n}:\n    def run(self):\n        return '{'x' * 900}{n}'\n" for n in range(12)),
+    "copy_a.py": "def copied():\n    return 1\n",
+    "copy_b.py": "\ndef copied():\n    return 1\n",
     "min.js": "var p=[" + "1," * 5000 + "];function tiny(a){return a}function other(){}\n",
     "guide.md": "# Guide\n\n## Install\n\n### Linux\n\napt\n\n## Use `run()`\n\n### Linux\n\nrun\n",
 }
@@ -117,6 +119,11 @@ def test_namesakes_that_do_not_fit_are_listed(agent):
     text = agent.call("rlm_drill", path="twins.py", symbol="run")
     assert headers(text) == [f"T{n}.run L{3 * n + 2}-{3 * n + 3}" for n in range(12)]
     assert "xxx" not in text
+
+
+def test_identical_copies_share_their_text(agent):
+    text = agent.call("rlm_drill", symbol="copied")
+    assert text == "copy_a.py copied L1-2\ncopy_b.py copied L2-3\ndef copied():\n    return 1"
 
 
 def test_minified_code_gives_the_definition_and_not_its_line(agent):

@@ -27,6 +27,8 @@ class Product:
         self.home = self.scratch / "home"
         self.home.mkdir()
         self.cache_dir, self.state_dir = self.home / "cache", self.home / "state"
+        self.wrapper = []
+        """A command that runs the product under some limit."""
         system_path = os.environ["PATH"] if sys.platform == "win32" else os.defpath
         self.env = {
             "PATH": f"{SCRIPTS}{os.pathsep}{system_path}",
@@ -45,7 +47,7 @@ class Product:
 
     def run(self, root, *arguments, stdin="", command=RLM_LSP, **env):
         return subprocess.run(
-            [command, *map(str, arguments)],
+            [*self.wrapper, command, *map(str, arguments)],
             cwd=root,
             env=self.env | env,
             input=stdin,
@@ -69,7 +71,7 @@ class Product:
 
     def agent(self, root, mode="auto", **env):
         """An MCP client, to use in a `with` block."""
-        return Agent([RLM_LSP, "mcp"], root, self.env | env, mode)
+        return Agent([*self.wrapper, RLM_LSP, "mcp"], root, self.env | env, mode)
 
     def editor(self, *roots, profile="visual-studio-code", options=None, capabilities=None, **env):
         """An LSP client, to use in a `with` block."""
