@@ -5,6 +5,7 @@ _PRICES = {
     "claude-haiku-4-5": (1.00, 5.00),
     "claude-haiku-5-5": (0.10, 0.50),
     "gpt-4o-mini": (0.15, 0.60),
+    "gpt-6-luna": (0.10, 0.50),
     "text-embedding-3-small": (0.02, 0.0),
     "text-embedding-3-large": (0.13, 0.0),
 }

@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 
-from rlm_lsp.llm.calls import ModelError, Question, T
+from rlm_lsp.llm.calls import Endpoint, ModelError, Question, T
 from rlm_lsp.llm.client import ModelClient
 
 POLL_SECONDS = 0.05
@@ -24,9 +24,10 @@ def ask(
     purpose: str,
     seconds: float,
     cancelled: threading.Event | None = None,
+    endpoint: Endpoint | None = None,
 ) -> T:
     """Raises ModelError if there is no answer within `seconds`."""
-    return answer_to(client.submit(question, purpose=purpose, seconds=seconds), seconds, cancelled)
+    return answer_to(client.submit(question, purpose=purpose, seconds=seconds, endpoint=endpoint), seconds, cancelled)
 
 
 def ask_each(

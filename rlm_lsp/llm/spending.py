@@ -89,14 +89,15 @@ class Ledger:
         with self._database.writing() as db:
             db.execute("INSERT OR REPLACE INTO last_error VALUES (1, ?, ?)", (time.time(), message))
 
-    def last_error_today(self) -> tuple[datetime.datetime, str] | None:
+    def last_error_today(self) -> str:
+        """With its time of day, if there was one."""
         if not self._database.path.exists():
-            return None
+            return ""
         with self._database.reading() as db:
             row = db.execute("SELECT time, message FROM last_error").fetchone()
         if row and (moment := datetime.datetime.fromtimestamp(row[0])).date() == _today():
-            return moment, row[1]
-        return None
+            return f"{row[1]} (at {moment:%H:%M})"
+        return ""
 
 
 def read_spending(settings: Settings, days: int = 30) -> list[Spending]:
