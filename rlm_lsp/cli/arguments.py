@@ -5,6 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from rlm_lsp import __version__
+from rlm_lsp.cli import claude_code
 
 AddCommand = Callable[[str, str, str], argparse.ArgumentParser]
 
@@ -27,6 +28,7 @@ def build_parser() -> argparse.ArgumentParser:
 
     _add_questions(add)
     _add_upkeep(add)
+    claude_code.add_commands(add)
     _add_servers(add)
     return parser
 

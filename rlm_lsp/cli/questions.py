@@ -8,10 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from rlm_lsp.cli.opening import open_workspace, todays_conversation
+from rlm_lsp.features.phrasing import join_lines
 from rlm_lsp.protocol import REQUESTS, Params, camel_case
 from rlm_lsp.requests.call import Call
 from rlm_lsp.requests.dispatch import answer
-from rlm_lsp.requests.wire import parse_params
+from rlm_lsp.requests.wire import parse_params, to_json
 from rlm_lsp.text import decode
 
 
@@ -27,8 +28,13 @@ def ask(arguments: Namespace) -> None:
 
 
 def status(arguments: Namespace) -> None:
+    from rlm_lsp.cli.integration.health import check_integration
+
     with open_workspace(arguments) as workspace:
-        show(answer(Call(workspace, todays_conversation()), "rlm/status", Params()), arguments.json)
+        result = answer(Call(workspace, todays_conversation()), "rlm/status", Params())
+        claude_code = check_integration(workspace.root, workspace.settings)
+    text = join_lines(result["text"], claude_code.summary, *(f"Problem: {it}" for it in claude_code.problems))
+    show(result | {"text": text, "claudeCode": to_json(claude_code)}, arguments.json)
 
 
 def show(result: dict[str, Any], as_json: bool) -> None:

@@ -10,7 +10,7 @@ linux_folders = pytest.mark.skipif(sys.platform != "linux", reason="the config f
 
 def test_the_ceiling_holds_for_every_reply(product):
     root = product.project(FILES)
-    for command in (["map", "a.py"], ["drill", "a.py", "L1-100"], ["search", "function"], ["status"]):
+    for command in (["map", "a.py"], ["drill", "a.py", "L1-100"], ["search", "function"], ["stats"]):
         assert len(product.text(root, *command, RLM_MAX_RESPONSE="300")) <= 300
 
 
