@@ -20,11 +20,11 @@ class Asides:
         self._comment_starts = {end: start for start, end in comments if start < end}
         self.comment_blocks = self._blocks(comments)
         """The comments that have their lines to themselves, with consecutive line comments joined."""
-        self._blocks_by_start = dict(self.comment_blocks)
+        self._block_starts = {start for start, _ in self.comment_blocks}
         self._attributes = found.attributes
-        self._before = {
-            self.after_space(span[1]): span for span in (*comments, *self.comment_blocks, *found.attributes)
-        }
+        # Each aside by the offset of what follows it. A block takes the place of its last comment.
+        asides = (*comments, *self.comment_blocks, *found.attributes)
+        self._before = {_skip(_SPACE, source, aside[1]): aside for aside in asides}
 
     def lead(self, start: int) -> tuple[int, Span | None]:
         """Where a definition starts once its attributes are counted, and the comment directly above it."""
@@ -35,7 +35,7 @@ class Asides:
             adjacent = adjacent and self._source.count(b"\n", aside[1], position) < 2
             if aside in self._attributes:
                 start = aside[0]
-            elif adjacent and not comment and aside[0] in self._blocks_by_start:
+            elif adjacent and not comment and aside[0] in self._block_starts:
                 comment = aside
             position = aside[0]
         return start, comment
@@ -64,9 +64,6 @@ class Asides:
             index += 1
         parts.append(self._source[start:end])
         return b"\n".join(parts).decode(errors="replace")
-
-    def after_space(self, position: int) -> int:
-        return _skip(_SPACE, self._source, position)
 
     def _before_space(self, position: int) -> int:
         while position and self._source[position - 1] in b" \t\n\r\f":

@@ -4,6 +4,7 @@ docs/languages.md lists the capture names that the query files share.
 """
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import chain
 from typing import get_args
@@ -18,12 +19,12 @@ Span = tuple[int, int]
 Match = dict[str, list[Node]]
 
 _KINDS = frozenset(get_args(Kind))
-# A query's cost grows with the square of the depth, and no definition lies deeper than this.
+# A query's cost grows with the square of the depth, so it goes no deeper than this.
 _MAX_DEPTH = 120
 _REWRITERS = {"c": c_declarators.resolve, "cpp": c_declarators.resolve}
 
 # Most nodes are deep in expressions. Where patterns can find the start of whatever else is wanted down there,
-# the query visits only the top of the tree and those places, which takes a third of the time.
+# the query visits only the top of the tree and those places, which takes about a third of the time.
 _SHALLOW_DEPTH = 4
 _DEEP_STARTS = {
     "python": (re.compile(rb"\n[ \t]++(?=[dcaift@])((?:def|class|async|import|from|type) |@.)"), re.compile(rb"(#).*")),
@@ -71,16 +72,21 @@ def capture(language: str, source: bytes, root: Node) -> Captures:
         matches = [(pattern, rewrite(match)) for pattern, match in matches]
     _add_matches(found, matches)
     if deep_starts:
-        seen = {definition.start for definition in found.definitions.values()}
-        seen.update(start for start, _ in chain(found.comments, found.attributes, found.imports))
-        cursor.set_max_start_depth(0)
-        for hit in chain.from_iterable(pattern.finditer(source) for pattern in deep_starts):
-            if hit.start(1) not in seen and (node := root.descendant_for_byte_range(*hit.span(1))):
-                if node.type == "comment":
-                    found.comments.add(node.byte_range)
-                else:
-                    _add_matches(found, cursor.matches(node))
+        _add_deep(found, cursor, root, chain.from_iterable(pattern.finditer(source) for pattern in deep_starts))
     return found
+
+
+def _add_deep(found: Captures, cursor: QueryCursor, root: Node, hits: Iterable[re.Match[bytes]]) -> None:
+    seen = {definition.start for definition in found.definitions.values()}
+    seen.update(start for start, _ in chain(found.comments, found.attributes, found.imports))
+    cursor.set_max_start_depth(0)
+    for hit in hits:
+        # A hit reaches past its keyword, so the smallest node around it is the statement.
+        if hit.start(1) not in seen and (node := root.descendant_for_byte_range(*hit.span(1))):
+            if node.type == "comment":
+                found.comments.add(node.byte_range)
+            else:
+                _add_matches(found, cursor.matches(node))
 
 
 def _add_matches(found: Captures, matches: list[tuple[int, Match]]) -> None:

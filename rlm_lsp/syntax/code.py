@@ -5,6 +5,7 @@ from bisect import bisect_right
 from dataclasses import replace
 from io import BytesIO
 from itertools import accumulate
+from typing import Literal
 
 from rlm_lsp.syntax.asides import Asides
 from rlm_lsp.syntax.captures import Captures, Definition, Span
@@ -14,7 +15,6 @@ from rlm_lsp.syntax.outline import CALLABLE_KINDS, TYPE_KINDS, VALUE_KINDS, Fold
 from rlm_lsp.syntax.parsing import parse
 from rlm_lsp.syntax.signatures import header_signature, one_line, value_signature, whole_signature
 
-_LONG_COMMENT_LINES = 3
 _MAX_IMPORT = 1000
 _MAX_TITLE = 200
 # How much source a signature is made from.
@@ -64,9 +64,7 @@ class _Builder:
                 stack.append((-1, end, parent, True))
             elif not (is_local and definition.global_only):
                 symbol = self._symbol(definition, start, end, parent, is_local)
-                if (
-                    symbols and symbols[-1].name == symbol.name and symbols[-1][:8] == symbol[:8]
-                ):  # typedef struct point {...} point;
+                if symbols and _is_repeat(symbol, symbols[-1]):
                     symbols.pop()
                 symbols.append(symbol)
                 stack.append((start, end, symbol, symbol.kind in CALLABLE_KINDS))
@@ -76,19 +74,23 @@ class _Builder:
         return [one_line(self._asides.code(*span))[:_MAX_IMPORT] for span in sorted(self._found.imports)]
 
     def folds(self) -> list[Fold]:
-        comments = [Fold("comment", self.line(start), self.line(end)) for start, end in self._asides.comment_blocks]
         blocks: list[Span] = []
         for start, end in sorted(self._found.imports):
             end = self._asides.code_end(end)
             if blocks and not self._asides.code(blocks[-1][1], start).strip("; \t\n"):
                 start = blocks.pop()[0]
             blocks.append((start, end))
-        imports = [Fold("imports", self.line(start), self.line(end)) for start, end in blocks]
-        return [fold for fold in imports if fold.end_line > fold.start_line] + [
-            fold for fold in comments if fold.end_line - fold.start_line + 1 >= _LONG_COMMENT_LINES
-        ]
+        return self._folds("imports", blocks, min_lines=2) + self._folds(
+            "comment", self._asides.comment_blocks, min_lines=3
+        )
+
+    def _folds(self, kind: Literal["imports", "comment"], spans: list[Span], min_lines: int) -> list[Fold]:
+        long = [(start, end) for start, end in spans if self._source.count(b"\n", start, end) + 1 >= min_lines]
+        return [Fold(kind, self.line(start), self.line(end)) for start, end in long]
 
     def _joined_clauses(self) -> list[Definition]:
+        if not any(each.is_clause for each in self._found.definitions.values()):
+            return list(self._found.definitions.values())
         joined: list[Definition] = []
         for _, each in sorted(self._found.definitions.items()):
             first = joined[-1] if each.is_clause and joined else None
@@ -149,13 +151,11 @@ class _Builder:
     def _kind(self, definition: Definition, name: str, holder: Symbol | None) -> Kind:
         kind = definition.kind
         is_member = bool(definition.owners) or (holder is not None and holder.kind in _METHOD_HOLDERS)
-        if kind == "function" or kind == "method":
-            if kind == "function" and not is_member:
-                return kind
+        if kind == "method" or (kind == "function" and is_member):
             return "constructor" if name == self._language.constructor else "method"
         if kind == "constructor" and not is_member:
             return "function"
-        if kind == "variable" or kind == "field":
+        if kind in ("variable", "field"):
             if name.isupper() and len(name) > 2:
                 return "constant"
             return "field" if is_member else kind
@@ -170,14 +170,20 @@ class _Builder:
         end = body[0] if body else definition.end
         if end - start < _MAX_AFTER_VALUE and (whole := whole_signature(code(start, max(end, name_end)), is_header)):
             return whole
-        # A twin's signature leaves out the long ones before it.
+        # Of many names declared together, the last may be far from the start.
         before = code(start, name_start) if name_start - start < _MAX_BEFORE_NAME else "… "
         if is_header:
             after = code(name_end, min(end, name_end + _MAX_AFTER_NAME))
             return header_signature(before, name, after, self._language.type_first)
-        end = min(definition.end, name_end + _MAX_AFTER_VALUE)
-        # The padding keeps a value that was cut from passing for a short one.
-        return value_signature(before, name, code(name_end, end) + ("" if end == definition.end else "…" * 64))
+        cut = min(end, name_end + _MAX_AFTER_VALUE)
+        return value_signature(before, name, code(name_end, cut), is_cut=cut < end)
+
+
+def _is_repeat(symbol: Symbol, previous: Symbol) -> bool:
+    """As in `typedef struct point {...} point;`, which is one symbol."""
+    return symbol.name == previous.name and all(
+        getattr(symbol, field) == getattr(previous, field) for field in ("kind", "depth", "start_line", "start_column")
+    )
 
 
 def _plain_name(spelling: str) -> str:

@@ -46,9 +46,10 @@ def header_signature(before: str, name: str, after: str, type_first: bool) -> st
     head += _shorten(after[: group[0]], _MAX_ANNOTATION) + "("
     parameters = [_parameter(text, type_first) for text in _split(after[group[0] + 1 : group[1] - 1], ",") if text]
     result = after[group[1] :]
-    # Annotations go first, then defaults, then the details of the result, and names last.
+    # Annotations go first, then defaults, and names last.
     for items, result_limit in (
-        ([parameter.text for parameter in parameters], _MAX_RESULT),
+        ([parameter.text for parameter in parameters], _SHORT),
+        ([parameter.text for parameter in parameters], _MAX_RESULT // 2),
         ([parameter.name + parameter.default for parameter in parameters], _MAX_RESULT),
         ([parameter.name for parameter in parameters], _MAX_RESULT // 2),
     ):
@@ -59,14 +60,14 @@ def header_signature(before: str, name: str, after: str, type_first: bool) -> st
     return f"{head}{kept}, …{tail}" if kept else f"{head}…{tail}"
 
 
-def value_signature(before: str, name: str, after: str) -> str:
+def value_signature(before: str, name: str, after: str, is_cut: bool) -> str:
     """The signature of what has no body, with a long value left out."""
     head, after = _head(before, name), _spaced(after.rstrip(_VALUE_END))
     room = max(_SHORT - len(head), _MAX_ANNOTATION)
     opener = _VALUE_OPENER.match(after, after.find("=", 0, room) + 1)
-    if opener and opener.end() <= room + _MAX_DEFAULT and len(after) > room:
+    if opener and opener.end() <= room + _MAX_DEFAULT and (is_cut or len(after) > room):
         return f"{head}{after[: opener.end()]}…{_CLOSERS[opener[1]]}"
-    return head + _cut(after, room)
+    return head + _cut(after + "…" * is_cut, room)
 
 
 def one_line(text: str) -> str:

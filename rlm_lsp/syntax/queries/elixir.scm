@@ -44,6 +44,9 @@
   (#not-match? @name "^(\\w*doc|spec|typep?|opaque|\\w*callbacks?|impl|behaviour|derive|tag|deprecated|compile)$")) @constant
 
 (unary_operator operand: (call target: (identifier) @_name) (#any-of? @_name "spec" "impl" "tag" "deprecated")) @attribute
-(unary_operator operand: (call target: (identifier) @_name) (#any-of? @_name "doc" "typedoc")) @comment
+(unary_operator operand: (call target: (identifier) @_name (arguments (keywords))) (#eq? @_name "doc")) @attribute
+(unary_operator
+  operand: (call target: (identifier) @_name (arguments [(string) (sigil)]))
+  (#any-of? @_name "doc" "typedoc")) @comment
 (comment) @comment
 (call target: (identifier) @_keyword (#any-of? @_keyword "import" "alias" "require" "use")) @import

@@ -12,6 +12,7 @@
 (secondary_constructor "constructor" @name (block) @body) @constructor
 (secondary_constructor "constructor" @name) @constructor
 
+(class_body (property_declaration (variable_declaration (identifier) @name) (getter) @body) @field)
 (source_file (property_declaration (variable_declaration (identifier) @name)) @variable)
 (class_body (property_declaration (variable_declaration (identifier) @name)) @field)
 (enum_class_body (property_declaration (variable_declaration (identifier) @name)) @field)
