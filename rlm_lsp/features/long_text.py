@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from rlm_lsp.text import decode
-from rlm_lsp.workspace.contents import contents_of, parser_input
 from rlm_lsp.workspace.stamps import UNSETTLED, stamp_at
 
 BLOCK_BYTES = 1 << 20
@@ -101,9 +100,12 @@ def _measured(file: Path, _stamp: int) -> LongText:
 
 
 def is_binary_file(file: Path) -> bool:
-    """Judged by its start."""
+    """Judged by its first bytes, since decoding a binary file is slow."""
     with file.open("rb") as stream:
-        return parser_input(contents_of(stream.read(_SAMPLE_BYTES), None, UNSETTLED)) is None
+        sample = stream.read(_SAMPLE_BYTES)
+    # A text may hold a stray NUL, and UTF-16 is full of them.
+    has_nuls = sample.count(0) > len(sample) // 1000 + 1 or 0 in sample[:8]
+    return has_nuls and not sample.startswith(tuple(_WIDE_ENCODINGS))
 
 
 def file_blocks(file: Path, offset: int = 0) -> Iterator[Block]:

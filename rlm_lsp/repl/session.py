@@ -147,18 +147,18 @@ class Repl:
             if not (saving or outcome.timed_out) and (time.monotonic() >= deadline or cancelled.is_set()):
                 child.interrupt()
                 outcome.timed_out, deadline = True, time.monotonic() + _SECONDS_TO_OBEY_INTERRUPT
-            message = child.receive(min(deadline - time.monotonic(), _POLL_SECONDS))
-            match message:
-                case {"type": "question"}:
+            message = child.receive(min(deadline - time.monotonic(), _POLL_SECONDS)) or {}
+            match message.get("type"):
+                case "question":
                     arguments = [child, message, relay, deadline - time.monotonic()]
                     threading.Thread(target=_answer, args=arguments, name="repl-relay", daemon=True).start()
-                case {"type": "saving"}:
+                case "saving":
                     saving, deadline = True, time.monotonic() + _SECONDS_TO_SAVE_OR_LOAD
-                case {"type": "done"}:
+                case "done":
                     outcome.completed, outcome.hidden_helpers = message["completed"], message["hidden"]
                     outcome.unsaveable, outcome.save_problem = message["unsaveable"], message["problem"]
                     return True
-                case {"type": "ended"}:
+                case "ended":
                     return False
                 case None if (saving or outcome.timed_out) and time.monotonic() >= deadline:
                     outcome.ended_by = "was killed because saving took too long" if saving else "had to be killed"

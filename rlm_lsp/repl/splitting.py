@@ -63,7 +63,7 @@ def _symbol_starts(text: str, outline: Outline, size: int) -> Iterator[tuple[int
         if names and symbol.start_line > last_line and end_line - first_line >= size:
             # From the end of the symbol before, so that a comment stays with what it describes.
             groups.append((last_line + 1, []))
-        groups[-1][1].append(symbol.qualified)
+        groups[-1][1].append(symbol.name if symbol.kind == "section" else symbol.qualified)
         last_line = max(last_line, end_line)
     for first_line, names in groups:
         yield line_starts[first_line - 1], " … ".join(dict.fromkeys(names[:1] + names[-1:]))

@@ -66,7 +66,8 @@ def test_conventions(language, text, expected):
     ("markup", "name"),
     [
         ("The `--dry-run` **flag** {#flag}", "The --dry-run flag"),
-        ("[1.2.0](https://example.com/a_(b)) ![new](new.png)", "1.2.0 new"),
+        ("[1.2.0](https://example.com/a_(b)) ![new](new.png)", "1.2.0"),
+        ("[![Teapot](logo.png)](https://example.com)", "Teapot"),
         ("`*args` and `a_b_` &amp; \\*more\\*", "*args and a_b_ & *more*"),
         ('<a id="x"></a>Result<T> and __init__', "Result<T> and __init__"),
         ("``QuerySet``\\s and :meth:`~a.B.save`", "QuerySets and save"),

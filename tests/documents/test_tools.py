@@ -40,6 +40,12 @@ def test_bookmarks_are_sections_that_start_within_a_page(agent):
     assert unprinted_title.split("\n")[1:] == ["Aftercare", "Water weekly."]
 
 
+def test_a_broken_bookmark_title_costs_only_itself(agent):
+    write_files(agent.root, {"odd.pdf": make_pdf(MANUAL).replace(b"(Looking after them)", b"<FEFFD8000041004200>")})
+    text = agent.call("rlm_doc_map", path="odd.pdf")
+    assert "Depth" in text and "(unreadable title)" in text
+
+
 def test_without_bookmarks_pages_are_sections(agent):
     assert "Page 2" in agent.call("rlm_doc_map", path="plain.PDF")
     assert agent.call("rlm_doc_drill", path="plain.PDF", section="page 3").split("\n")[1:] == ["Third page."]

@@ -49,10 +49,10 @@ def test_definitions_come_back_and_see_the_live_globals(agent, run):
 
 
 def test_changes_in_place_and_deletions_are_saved(agent, run):
-    run("rows = [[1]]; gone = 1")
-    run("rows[0][0] = 2; del gone")
+    run("rows = [[1]]; flat = [1]; gone = 1")
+    run("rows[0][0] = 2; flat[0] = True; del gone")
     restart(agent)
-    assert run("rows, 'gone' in dir()") == "([[2]], False)"
+    assert run("rows, flat, 'gone' in dir()") == "([[2]], [True], False)"
 
 
 def test_what_cannot_be_saved_is_named(agent, run):

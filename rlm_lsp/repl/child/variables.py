@@ -3,12 +3,14 @@
 import ast
 import hashlib
 import io
+import operator
 import pickle
 import reprlib
 from collections import deque
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from types import FunctionType, ModuleType
+from itertools import islice
+from types import BuiltinFunctionType, FunctionType, ModuleType
 from typing import NamedTuple
 
 from rlm_lsp.repl.child.flow import Flow, Position
@@ -17,8 +19,7 @@ from rlm_lsp.repl.saved_state import SavedState, Variable
 from rlm_lsp.repl.sources import NO_SOURCES, Sources
 
 _CONTAINERS = (list, dict, set, deque, bytearray)
-_IMMUTABLE = (str, bytes, int, float, bool, type(None))
-_MUTABLE = object()
+_IMMUTABLE = frozenset({str, bytes, int, float, bool, type(None)})
 _MAX_PROBLEM = 100
 
 Snapshot = dict[str, tuple[object, int]]
@@ -28,8 +29,15 @@ Snapshot = dict[str, tuple[object, int]]
 class _Saved(NamedTuple):
     variable: Variable
     digest: bytes
-    constant: object
-    """The value if it can't change, so that it need not be pickled again to find out."""
+    parts: tuple[object, ...] | None
+    """See `_unchanging_parts`."""
+
+    def surely_equals(self, value: object) -> bool:
+        """Much quicker than pickling it again."""
+        if self.parts is None or self.parts[0] is not value:
+            return False
+        items = value if isinstance(value, list) else ()
+        return len(items) == len(self.parts) - 1 and all(map(operator.is_, items, islice(self.parts, 1, None)))
 
 
 class Variables:
@@ -80,7 +88,7 @@ class Variables:
         self._sources[variable.name] = variable.sources
         # Pickled again, because a copy need not give the bytes that the original gave.
         data = None if type(value) in _IMMUTABLE else _described(variable.name, value, variable.sources)[1]
-        self._saved[variable.name] = _Saved(variable, _digest(data), _constant(value))
+        self._saved[variable.name] = _Saved(variable, _digest(data), _unchanging_parts(value))
         return ""
 
     def deleted(self) -> list[str]:
@@ -92,7 +100,7 @@ class Variables:
         for name, value in self._items():
             saved = self._saved.get(name)
             sources = self._sources.get(name, NO_SOURCES)
-            if saved and saved.constant is value and saved.variable.sources == sources:
+            if saved and saved.variable.sources == sources and saved.surely_equals(value):
                 continue
             variable, data = _described(name, value, sources)
             digest = _digest(data)
@@ -100,7 +108,7 @@ class Variables:
                 self._sources[name] = sources | self._exposed.get(name, NO_SOURCES)
                 variable = replace(variable, sources=self._sources[name])
             if not saved or (saved.variable, saved.digest) != (variable, digest):
-                changes.append((_Saved(variable, digest, _constant(value)), data))
+                changes.append((_Saved(variable, digest, _unchanging_parts(value)), data))
         self._exposed, self._visibly_changed = {}, set()
         return changes
 
@@ -130,8 +138,11 @@ def _digest(data: bytes | None) -> bytes:
     return hashlib.sha256(data or b"").digest()
 
 
-def _constant(value: object) -> object:
-    return value if type(value) in _IMMUTABLE else _MUTABLE
+def _unchanging_parts(value: object) -> tuple[object, ...] | None:
+    """The value and its items, if it is a text or a number, or a list of those, as most big values are."""
+    if type(value) is list and _IMMUTABLE.issuperset(map(type, value)):
+        return (value, *value)
+    return (value,) if type(value) in _IMMUTABLE else None
 
 
 def _described(name: str, value: object, sources: Sources) -> tuple[Variable, bytes | None]:
@@ -151,7 +162,7 @@ def _summary(value: object) -> str:
         return reprlib.repr(value) if len(value) <= 28 else f"str of {len(value):,} characters"
     if isinstance(value, (*_CONTAINERS, tuple, frozenset, bytes)) and kind.__module__ != "__main__":
         return f"{kind.__name__} of {len(value):,}"
-    for base, word in ((type, "class"), (FunctionType, "function"), (ModuleType, "module")):
+    for base, word in ((type, "class"), (FunctionType | BuiltinFunctionType, "function"), (ModuleType, "module")):
         if isinstance(value, base):
             return word
     return kind.__name__

@@ -66,7 +66,8 @@ def _literal_text(match: re.Match[str]) -> str:
 
 def _without_marks(text: str) -> str:
     if "]" in text:
-        text = _LINK.sub(r"\1", _IMAGE.sub(r"\1", text))
+        # Beside words an image is a badge or an icon. Alone, it is a logo that stands for them.
+        text = _LINK.sub(r"\1", _IMAGE.sub("", text)).strip() or _LINK.sub(r"\1", _IMAGE.sub(r"\1", text))
     if "<" in text:
         text = _TAG.sub("", _AUTOLINK.sub(r"\1", text))
     if "*" in text or "_" in text or "~" in text:

@@ -65,7 +65,7 @@ def _bookmark_headings(document: pdfium.PdfDocument, pages: Sequence[range], lin
     groups: list[tuple[int, str]] = []
     """Bookmarks that point nowhere, and start where their first child does."""
     for bookmark in document.get_toc(max_depth=MAX_DEPTH):
-        title = " ".join(bookmark.get_title().split())
+        title = _title_of(bookmark)
         groups = [(level, name) for level, name in groups if level < bookmark.level]
         destination = bookmark.get_dest()
         number = destination.get_index() if destination else None
@@ -74,7 +74,7 @@ def _bookmark_headings(document: pdfium.PdfDocument, pages: Sequence[range], lin
             continue
         page = pages[number]
         previous = headings[-1].body_line if headings and headings[-1].body_line in page else page.start
-        found = _title_lines(title, lines, range(previous, page.stop)) or _title_lines(title, lines, page)
+        found = title_lines(title, lines, range(previous, page.stop)) or title_lines(title, lines, page)
         if not found:
             start = min(page.start + _lines_above(document, number, destination), page[-1])
             found = range(start, start)
@@ -84,7 +84,14 @@ def _bookmark_headings(document: pdfium.PdfDocument, pages: Sequence[range], lin
     return sorted((heading for heading in headings if heading.title), key=lambda heading: heading.first_line)
 
 
-def _title_lines(title: str, lines: Sequence[str], within: range) -> range | None:
+def _title_of(bookmark: pdfium.PdfBookmark) -> str:
+    try:
+        return " ".join(bookmark.get_title().split())
+    except UnicodeDecodeError:
+        return "(unreadable title)"
+
+
+def title_lines(title: str, lines: Sequence[str], within: range) -> range | None:
     """Where a title is printed: as it stands, or else with other numbering, spacing or line breaks."""
     for index in within:
         if lines[index].strip() == title:
