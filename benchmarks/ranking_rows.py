@@ -57,7 +57,10 @@ def read_rows(path: Path) -> list[Row]:
 
 def with_catalogs(rows: Sequence[Row], corpora: Path) -> Iterator[tuple[Catalog, list[Row]]]:
     """Each corpus, indexed, with its rows."""
+    return ((workspace.catalog(), group) for workspace, group in with_workspaces(rows, corpora))
 
+
+def with_workspaces(rows: Sequence[Row], corpora: Path) -> Iterator[tuple[Workspace, list[Row]]]:
     def folder(row: Row) -> Path:
         return corpora / row.corpus.replace("/", "-").replace("==", "-") / row.root
 
@@ -65,7 +68,7 @@ def with_catalogs(rows: Sequence[Row], corpora: Path) -> Iterator[tuple[Catalog,
         if not root.is_dir():
             raise SystemExit(f"No such corpus: {root}")
         with Workspace(root, load_settings()) as workspace:
-            yield workspace.catalog(), list(group)
+            yield workspace, list(group)
 
 
 def scores(answers: Sequence[Answer]) -> list[str]:

@@ -25,6 +25,7 @@ def rank(catalog: Catalog, query: str, path: str = "") -> Ranking:
         files=tuple(_ranked_file(evidence, file, files[file]) for file in best_files),
         units=tuple(_ranked_unit(evidence, candidate, units[candidate]) for candidate in best_units),
         match=match_probability(evidence, best_units[0]),
+        terms=evidence.wanted.for_units,
     )
 
 

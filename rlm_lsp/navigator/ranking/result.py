@@ -1,7 +1,7 @@
 """What `rank` returns."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from rlm_lsp.syntax.outline import Symbol
 
@@ -43,6 +43,8 @@ class Ranking:
     """Best first. Every file has at least one."""
     match: float = 0.0
     """From 0 to 1: how likely it is that the query is about this workspace at all."""
+    terms: Mapping[str, float] = field(default_factory=dict)
+    """The weight of each of the query's terms that the workspace has, as `syntax.words.terms_of` spells them."""
 
     @property
     def matches_well(self) -> bool:
