@@ -5,6 +5,7 @@ from pathlib import Path
 
 import rignore
 
+from rlm_lsp.text import decode, split_lines
 from rlm_lsp.workspace.git import run_git
 
 NEVER_LISTED = frozenset(
@@ -24,6 +25,11 @@ class IgnoreRules:
         self.in_git = bool(from_git)
         self.admitted = from_git or self._walked_paths()
         """Files and folders, relative to the top. Git leaves out folders that hold no listed file."""
+        self.ignored_everything = not self.admitted and (top / ".gitignore").is_file()
+        """As the .gitignore of Debian's kernel source does. Nobody opens a folder to see none of it."""
+        if self.ignored_everything:
+            rules = split_lines(decode((top / ".gitignore").read_bytes()))
+            self.admitted = self._walked_paths(instead=[rule for rule in rules if rule.strip() not in ("*", "/*")])
 
     def unignored(self, folders: list[str]) -> list[str]:
         """Those of the folders missing from `admitted` in which a new file would be listed."""
@@ -51,7 +57,8 @@ class IgnoreRules:
             paths |= parents
         return paths
 
-    def _walked_paths(self) -> set[str]:
+    def _walked_paths(self, instead: list[str] | None = None) -> set[str]:
+        """`instead` are rules to use in place of every .gitignore."""
         environments = [f"/{marker.parent.name}/" for marker in self._top.glob("*/pyvenv.cfg")]
         walker = rignore.walk(
             self._top,
@@ -59,7 +66,8 @@ class IgnoreRules:
             require_git=False,
             read_ignore_files=False,
             read_parents_ignores=False,
-            additional_ignores=[*NEVER_LISTED, *environments],
+            read_git_ignore=instead is None,
+            additional_ignores=[*(instead or ()), *NEVER_LISTED, *environments],
         )
         prefix_length = len(os.path.join(self._top, ""))
         paths: set[str] = set()

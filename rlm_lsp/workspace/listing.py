@@ -62,6 +62,8 @@ class _TreeWalk:
 
     def run(self) -> None:
         self._note_rule_files(self._rules.outer_files())
+        if self._rules.ignored_everything:
+            self._listing.left_out[f"{self._prefix}.gitignore"] = "its rule that would ignore every file"
         while self._to_visit:
             self._visit(self._to_visit.pop())
             if not self._to_visit:

@@ -88,6 +88,12 @@ def test_a_folder_that_its_repository_ignores_can_be_the_root(product):
     assert product.text(root, "search", "x", "--root", "vendor/lib") == "x.py x L1-1"
 
 
+def test_a_rule_that_ignores_everything_is_set_aside(product):
+    root = product.project({".gitignore": ".*\n*.o\n/*\n!/debian/\n", "kernel/fork.c": "", "kernel/fork.o": ""})
+    assert listed(product, root) == ["kernel/fork.c"]
+    assert "its rule that would ignore every file" in product.text(root, "status")
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="needs links, pipes and names that are not text")
 def test_what_is_left_out_is_named(product):
     root = product.project({".env": "A=1", "real/a.py": ""})
