@@ -74,6 +74,6 @@ class IgnoreRules:
         while True:
             try:
                 paths.update(str(entry)[prefix_length:].replace(os.sep, "/") for entry in walker)
-                return paths
+                return paths - {""}
             except (OSError, ValueError):
                 continue  # An unreadable folder, or a name that is not text. The listing reports both.
