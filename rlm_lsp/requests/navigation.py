@@ -2,26 +2,55 @@
 
 from typing import Any
 
+from rlm_lsp.features.usage import Usage
+from rlm_lsp.navigator import assess as assessor
 from rlm_lsp.navigator import navigate as navigator
-from rlm_lsp.protocol import NavigateParams
+from rlm_lsp.protocol import AssessParams, NavigateParams
 from rlm_lsp.requests.call import Call, Reply
 from rlm_lsp.requests.wire import symbol_json
 
 
 def navigate(call: Call, params: NavigateParams) -> Reply:
-    found = navigator.navigate(call.workspace, params.query, budget=call.budget(), path=params.path)
+    found = navigator.navigate(
+        call.workspace,
+        params.query,
+        budget=call.budget(),
+        path=params.path,
+        use_model=params.use_model,
+        session_id=params.session_id,
+        explain=params.explain,
+        oversight=navigator.Oversight(call.cancelled, call.progress),
+    )
     answer = found.answer
     sizes = {it.path: len(it.definition.file.text) for it in answer.findings}
+    shown = {excerpt.path: sizes[excerpt.path] for excerpt in answer.excerpts}
+    return Reply(answer.text, lambda: _navigation_data(found), shown, answer.excerpts)
+
+
+def assess(call: Call, params: AssessParams) -> Reply:
+    served = call.workspace.service(Usage).excerpts(call.conversation)
+    found = assessor.assess(call.workspace, params.query, params.context_summary, served)
 
     def data() -> dict[str, Any]:
-        return {
-            "files": [{"path": file.path, "score": round(file.probability, 4)} for file in answer.files],
-            "symbols": [
-                symbol_json(it.path, it.definition.symbol) | {"score": round(it.score, 4), "reason": it.reason}
-                for it in answer.findings
-                if it.name
-            ],
-            "matchesWell": found.matches_well,
-        }
+        candidates = [
+            symbol_json(it.path, it.symbol) | {"score": round(it.score, 4), "state": it.state}
+            for it in found.candidates
+        ]
+        return {"enough": found.enough, "matchesWell": found.matches_well, "candidates": candidates}
 
-    return Reply(answer.text, data, {it.path: sizes[it.path] for it in answer.excerpts}, answer.excerpts)
+    return Reply(assessor.render_assessment(found, call.budget()), data)
+
+
+def _navigation_data(found: navigator.Navigation) -> dict[str, Any]:
+    symbols = [
+        symbol_json(it.path, it.definition.symbol) | {"score": round(it.score, 4), "reason": it.reason}
+        for it in found.answer.findings
+        if it.name
+    ]
+    return {
+        "files": [{"path": file.path, "score": round(file.probability, 4)} for file in found.answer.files],
+        "symbols": symbols,
+        "matchesWell": found.matches_well,
+        "judge": found.judge,
+        "session": found.session,
+    }

@@ -4,8 +4,9 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
 from rlm_lsp.features.phrasing import shorten, span_of
-from rlm_lsp.navigator.findings import Finding, Findings
 from rlm_lsp.navigator.ranking import RankedFile
+from rlm_lsp.navigator.reply.findings import Finding, Findings
+from rlm_lsp.navigator.search.leads import TOP_LEVEL
 
 REASON_CHARS = 90
 WORTH_A_REASON = 0.02
@@ -39,7 +40,7 @@ def _file_lines(path: str, findings: list[Finding], remarks: dict[Finding, str])
     entries, previous = [], ""
     for found in findings:
         remark = remarks.get(found, "")
-        place = f"{found.name or '(top level)'} {span_of(found.definition.symbol)}"
+        place = f"{found.name or TOP_LEVEL} {span_of(found.definition.symbol)}"
         entries.append(f"{place} # {remark}" if remark and remark != previous else place)
         previous = remark
     return (" " if len(entries) == 1 else "\n  ").join([path, *entries])

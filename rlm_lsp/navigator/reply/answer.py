@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 
 from rlm_lsp.features.phrasing import join_lines, lines_that_fit, shorten
 from rlm_lsp.features.usage import Excerpt
-from rlm_lsp.navigator.findings import Finding, Findings
-from rlm_lsp.navigator.listing import listings
-from rlm_lsp.navigator.passages import Passage, passage, whole_passage
 from rlm_lsp.navigator.ranking import RankedFile
+from rlm_lsp.navigator.reply.findings import Finding, Findings
+from rlm_lsp.navigator.reply.listing import listings
+from rlm_lsp.navigator.reply.passages import Passage, passage, whole_passage
 from rlm_lsp.navigator.served import is_served, overlaps
 from rlm_lsp.syntax.outline import CALLABLE_KINDS
 
@@ -39,7 +39,8 @@ class Framing:
     warnings: Sequence[str]
     """Said first, whatever the budget."""
     footer: str
-    """Said last, if there is room."""
+    """Said after the list, if there is room and more source to be had."""
+    appendix: Sequence[str]
     matches_well: bool
     terms: Mapping[str, float]
     served: Sequence[Excerpt]
@@ -47,10 +48,11 @@ class Framing:
 
 
 def render_answer(findings: Findings, framing: Framing, budget: int) -> Answer:
-    warnings = "\n".join(lines_that_fit((shorten(it, budget // 2) for it in framing.warnings), budget * 3 // 4))
+    said = (shorten(warning.strip(), budget // 2) for warning in framing.warnings if warning)
+    warnings, appendix = "\n".join(lines_that_fit(said, budget * 3 // 4)), "\n".join(framing.appendix)
     if not findings.best:
         return Answer(warnings)
-    room = budget - len(warnings) - 1
+    room = budget - len(warnings) - len(appendix) - 3
     earlier = [found for found in findings.best if is_served(found.definition, framing.served)]
     fresh = [found for found in findings.best if not overlaps(found.definition, framing.served)]
     reserved = min(len(whole_passage(fresh[0].definition).text) + 2, room // 3) if fresh else 0
@@ -60,7 +62,8 @@ def render_answer(findings: Findings, framing: Framing, budget: int) -> Answer:
     room -= len(listing.text)
     footer = framing.footer if len(framing.footer) <= (room - reserved) // 2 else ""
     passages = _passages([found for found in fresh if found in listing.findings], framing, room - len(footer) - 1)
-    text = "\n\n".join([join_lines(warnings, listing.text, footer), *(it.text for it in passages)])
+    head = join_lines(warnings, listing.text, footer if framing.matches_well and fresh[len(passages) :] else "")
+    text = "\n\n".join(filter(None, [head, *(it.text for it in passages), appendix]))
     excerpts = [excerpt for it in passages for excerpt in it.excerpts]
     return Answer(shorten(text, budget), listing.files, listing.findings, excerpts)
 

@@ -1,17 +1,24 @@
 """Leads as they are on the disk now. A request reads each file once, so its ranges and its source always agree."""
 
 from rlm_lsp.features.drill import Definition
-from rlm_lsp.features.selectors import select
-from rlm_lsp.navigator.leads import Lead
+from rlm_lsp.features.selectors import named, select
+from rlm_lsp.navigator.search.callees import find_callee
+from rlm_lsp.navigator.search.leads import Lead, only_lead
 from rlm_lsp.protocol import RlmError
+from rlm_lsp.workspace.catalog import Catalog
+from rlm_lsp.workspace.paths import is_within
 from rlm_lsp.workspace.source_file import SourceFile
 from rlm_lsp.workspace.workspace import Workspace
 
 
 class Reader:
-    def __init__(self, workspace: Workspace) -> None:
-        self._workspace = workspace
+    def __init__(self, workspace: Workspace, catalog: Catalog, scope: str = "") -> None:
+        self._workspace, self._catalog, self._scope = workspace, catalog, scope
         self._files: dict[str, SourceFile | None] = {}
+
+    def is_searched(self, path: str) -> bool:
+        """Only indexed files are, so nothing ignored, secret or denied is read, whoever names it."""
+        return path in self._catalog.files and is_within(path, self._scope)
 
     def file(self, path: str) -> SourceFile | None:
         """None if it has gone, or can't be read."""
@@ -34,3 +41,14 @@ class Reader:
             symbols = select(file, f"L{lead.start_line}-{lead.end_line}") if lead.start_line <= len(file.lines) else []
         nearest = min(symbols, key=lambda symbol: abs(symbol.start_line - lead.start_line), default=None)
         return Definition(file, nearest) if nearest else None
+
+    def lead(self, node_id: str) -> Lead | None:
+        """The symbol that `path::name` stands for, if there is just one."""
+        path, _, name = node_id.partition("::")
+        file = self.file(path) if self.is_searched(path) else None
+        symbols = named(file.outline.symbols, name, path) if file else []
+        exact = [symbol for symbol in symbols if symbol.qualified == name]
+        return only_lead((path, symbol) for symbol in exact or symbols)
+
+    def callee(self, caller: Definition, name: str) -> Lead | None:
+        return find_callee(self._catalog, self._scope, caller, name)

@@ -1,13 +1,17 @@
 """What a search believes: each lead's prior from the ranking, corrected by what was learnt from reading it."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from rlm_lsp.navigator.ranking import RankedFile, Ranking
+from rlm_lsp.syntax.outline import Symbol
 
+TOP_LEVEL = "(top level)"
 MOST_CONFIDENCE = 0.9
 """No verdict is trusted further, so a wrong one can't bury the ranking's clear favourite."""
+FIRM = 0.5
 
 
 @dataclass(frozen=True)
@@ -20,6 +24,10 @@ class Verdict:
     """The names of what the symbol calls that are worth following."""
 
     @property
+    def is_firm(self) -> bool:
+        return self.confidence >= FIRM
+
+    @property
     def value(self) -> float:
         """From -1 to 1."""
         return min(self.confidence, MOST_CONFIDENCE) * (1 if self.valid else -1)
@@ -27,7 +35,7 @@ class Verdict:
 
 @dataclass(eq=False)
 class Lead:
-    """A symbol that may be the one wanted, or with no name a file's top-level code. Namesakes in a file are one lead."""
+    """A symbol that may be the one wanted, or with no name a file's top-level code. A file's namesakes are one."""
 
     path: str
     name: str
@@ -41,9 +49,9 @@ class Lead:
     """The probability that it owes to a caller or to the Explorer."""
     verdict: Verdict | None = None
 
-    @property
+    @cached_property
     def id(self) -> str:
-        return lead_id(self.path, self.name)
+        return f"{self.path}::{self.name or TOP_LEVEL}"
 
     @property
     def prior(self) -> float:
@@ -54,6 +62,14 @@ class Lead:
         """Bayes' rule, not yet normalised: a verdict of value v multiplies the odds by (1 + v) / (1 - v)."""
         value = self.verdict.value if self.verdict else 0.0
         return self.prior * (1 + value) / (1 - value)
+
+    def suggest(self, probability: float, reason: str) -> None:
+        self.suggested = max(self.suggested, probability)
+        self.reason = self.reason or reason
+
+    def unranked(self) -> "Lead":
+        """The same place, for a search with another ranking."""
+        return Lead(self.path, self.name, self.start_line, self.end_line, reason=self.reason)
 
 
 class Leads:
@@ -77,8 +93,9 @@ class Leads:
 
     def beliefs(self) -> dict[Lead, float]:
         """The probability of each lead, best first."""
-        total = sum(lead.weight for lead in self) or 1
-        return {lead: lead.weight / total for lead in sorted(self, key=lambda lead: -lead.weight)}
+        weights = {lead: lead.weight for lead in self}
+        total = sum(weights.values()) or 1
+        return {lead: weights[lead] / total for lead in sorted(weights, key=weights.__getitem__, reverse=True)}
 
     def files(self) -> list[RankedFile]:
         """Best first. A file gains or loses what its leads did."""
@@ -93,5 +110,7 @@ class Leads:
         return sorted(files, key=lambda file: -file.probability)
 
 
-def lead_id(path: str, name: str) -> str:
-    return f"{path}::{name or '(top level)'}"
+def only_lead(places: Iterable[tuple[str, Symbol]]) -> Lead | None:
+    """None unless these paths and symbols are all one lead."""
+    leads = {(path, it.qualified): Lead(path, it.qualified, it.start_line, it.end_line) for path, it in places}
+    return next(iter(leads.values())) if len(leads) == 1 else None

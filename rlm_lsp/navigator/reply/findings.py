@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from itertools import islice
 
 from rlm_lsp.features.drill import Definition
-from rlm_lsp.navigator.leads import Lead, Leads
 from rlm_lsp.navigator.ranking import RankedFile
-from rlm_lsp.navigator.reader import Reader
+from rlm_lsp.navigator.search.leads import Lead, Leads
+from rlm_lsp.navigator.search.reader import Reader
 
 LISTED = 10
 """How many files and how many symbols a reply names."""
@@ -43,7 +43,8 @@ def gather_findings(leads: Leads, reader: Reader) -> Findings:
 
     def finding(lead: Lead) -> Finding | None:
         definition = reader.definition(lead)
-        return Finding(definition, beliefs[lead], lead.reason) if definition else None
+        reason = lead.verdict.critique if lead.verdict and lead.verdict.is_firm else lead.reason
+        return Finding(definition, beliefs[lead], reason) if definition else None
 
     best: list[Finding] = []
     for found in filter(None, map(finding, beliefs)):

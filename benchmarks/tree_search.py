@@ -1,0 +1,98 @@
+"""Scores `navigate` against flat ranking, on files of labelled queries. See ranking_rows.py for their shape.
+
+Only what a reply's text names is scored. `--model` adds the model's roles: it needs ANTHROPIC_API_KEY, sends source to
+the model and costs up to 18 calls a row, so raise RLM_DAILY_MODEL_CALLS or pass `--rows`.
+"""
+
+import argparse
+import time
+from collections import defaultdict
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import fmean, median
+
+from benchmarks.ranking_rows import SCORES, Answer, Row, print_table, read_rows, scores, with_workspaces
+from benchmarks.tree_search_simulation import Simulation, function_accuracy
+from rlm_lsp.navigator.navigate import OFFLINE, navigate
+from rlm_lsp.navigator.ranking import rank
+from rlm_lsp.navigator.served import overlaps
+from rlm_lsp.workspace.workspace import Workspace
+
+BUDGET = 8000
+
+
+@dataclass(frozen=True)
+class Trial:
+    answer: Answer
+    seconds: float
+    chars: int | None = None
+    shows_gold: bool | None = None
+    """Whether the reply holds source of a gold function."""
+    judge: str = OFFLINE
+
+
+def flat_trial(workspace: Workspace, row: Row) -> Trial:
+    start = time.process_time()
+    ranking = rank(workspace.catalog(), row.query)
+    seconds = time.process_time() - start
+    functions = dict.fromkeys(f"{unit.path}::{unit.symbol.qualified}" for unit in ranking.units if unit.symbol)
+    return Trial(Answer(row, [file.path for file in ranking.files], list(functions)), seconds)
+
+
+def search_trial(workspace: Workspace, row: Row, use_model: bool) -> Trial:
+    start = time.process_time()
+    found = navigate(workspace, row.query, budget=BUDGET, use_model=use_model)
+    seconds, reply = time.process_time() - start, found.answer
+    functions = {f"{it.path}::{it.name}": it.definition for it in reply.findings if it.name}
+    shown = {name for name, definition in functions.items() if overlaps(definition, reply.excerpts)}
+    answer = Answer(row, [file.path for file in reply.files], list(functions))
+    shows_gold = bool(shown & row.gold_functions) if row.gold_functions else None
+    return Trial(answer, seconds, len(reply.text), shows_gold, found.judge)
+
+
+def summary(trials: list[Trial]) -> list[str]:
+    answers = [trial.answer for trial in trials]
+    sizes = [trial.chars for trial in trials if trial.chars is not None]
+    shown = [trial.shows_gold for trial in trials if trial.shows_gold is not None]
+    return [
+        *scores(answers),
+        function_accuracy(answers),
+        f"{100 * fmean(shown):.1f}" if shown else "-",
+        f"{median(sizes):,.0f}" if sizes else "-",
+        f"{1000 * median(trial.seconds for trial in trials):.0f}",
+    ]
+
+
+def measure(rows: list[Row], corpora: Path, use_model: bool) -> None:
+    trials: dict[str, list[Trial]] = defaultdict(list)
+    simulation = Simulation()
+    for workspace, group in with_workspaces(rows, corpora):
+        for row in group:
+            # First, so that the two methods that are timed find the index's caches equally warm.
+            simulation.add(workspace, row)
+            trials["Flat ranking"].append(flat_trial(workspace, row))
+            trials["Tree search, offline"].append(search_trial(workspace, row, use_model=False))
+            if use_model:
+                trials["Tree search, model"].append(search_trial(workspace, row, use_model=True))
+    head = [f"{rows[0].source} ({len(rows)})", *SCORES, "Function Acc@1", "Gold source shown", "Characters", "CPU ms"]
+    print_table(head, [[method, *summary(of_method)] for method, of_method in trials.items()])
+    if use_model:
+        offline = sum(trial.judge == OFFLINE for trial in trials["Tree search, model"])
+        print(f"{offline} of the model's {len(rows)} rows were answered offline.\n")
+    simulation.report()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpora", type=Path, help="the folder that holds the unpacked corpora")
+    parser.add_argument("files", type=Path, nargs="+", help="JSON Lines files")
+    parser.add_argument("--model", action="store_true", help="also run the model's roles, which costs money")
+    parser.add_argument("--rows", type=int, metavar="N", help="only N rows of each file, evenly spread")
+    arguments = parser.parse_args()
+    for rows in filter(None, map(read_rows, arguments.files)):
+        step = max(1, len(rows) // (arguments.rows or len(rows)))
+        measure(rows[::step][: arguments.rows], arguments.corpora, arguments.model)
+
+
+if __name__ == "__main__":
+    main()
