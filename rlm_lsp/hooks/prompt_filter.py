@@ -6,6 +6,10 @@ _AFFIRMING = """
     of ok okay on perfect plan please proceed right sense ship so sounds sure thank thanks that that's the then this
     to very with work worked works yeah yep yes you your yup
 """
+_CHORES = """
+    again branch change changes commit everything last main master merge open pr pull push rebase request rerun revert
+    run test tests them these those try undo up
+"""
 _COMMANDS = """
     apt brew bun cargo cd chmod cmake cp curl docker dotnet gh git gradle grep kubectl ls mkdir mv mvn node npm npx pip
     pnpm poetry pwd pytest python python3 rg rm ruff sed ssh sudo tar terraform uv wget yarn
@@ -33,8 +37,9 @@ def is_worth_research(prompt: str) -> bool:
 
 
 def _is_affirmation(prompt: str) -> bool:
+    """Also a routine next step, such as "now commit this", whose words would match a contributors' guide."""
     words = {word.strip(".,;:!?-") for word in prompt.lower().replace("’", "'").split()}
-    return {word for word in words if any(map(str.isalnum, word))} <= set(_AFFIRMING.split())
+    return {word for word in words if any(map(str.isalnum, word))} <= set((_AFFIRMING + _CHORES).split())
 
 
 def _is_slash_command(prompt: str) -> bool:

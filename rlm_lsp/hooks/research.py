@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from rlm_lsp.features.phrasing import span
-from rlm_lsp.features.skeleton import first_doc_line
 from rlm_lsp.syntax.roles import role_of
 from rlm_lsp.workspace.catalog import Catalog
 
@@ -57,7 +56,7 @@ def research_from_index(catalog: Catalog, ranking: "Ranking", prompt: str) -> Re
 
 
 def _place(catalog: Catalog, unit: "RankedUnit") -> Place:
-    name, doc = (unit.symbol.qualified, first_doc_line(unit.symbol)) if unit.symbol else ("", "")
+    name, doc = (unit.symbol.qualified, unit.symbol.doc.partition("\n\n")[0]) if unit.symbol else ("", "")
     return Place(unit.path, catalog.files[unit.path].stamp, name, span(unit.start_line, unit.end_line), doc)
 
 

@@ -1,11 +1,10 @@
 """`rlm-lsp install`, `update` and `uninstall`."""
 
-import difflib
 import os
 from argparse import Namespace
 from pathlib import Path
 
-from rlm_lsp.cli.integration.files import File, JsonFile
+from rlm_lsp.cli.integration.files import JsonFile
 from rlm_lsp.cli.integration.installation import Installation
 from rlm_lsp.protocol import RlmError
 from rlm_lsp.settings import load_settings
@@ -61,7 +60,7 @@ def _apply(installation: Installation, dry_run: bool, when_unchanged: str) -> bo
         verb = "create" if file.original is None else "remove" if file.text is None else "update"
         print(f"Would {verb}" if dry_run else f"{verb.capitalize()}d", _shown(file.path, installation))
         if dry_run and isinstance(file, JsonFile):
-            print(_difference(file))
+            print(*(f"  {change}" for change in file.changes()), sep="\n")
     for file in installation.foreign_files():
         print(f"Kept {_shown(file.path, installation)}, which was edited or is another tool's")
     if not changed:
@@ -71,13 +70,6 @@ def _apply(installation: Installation, dry_run: bool, when_unchanged: str) -> bo
 
 def _shown(path: Path, installation: Installation) -> Path:
     return path.relative_to(Path.cwd()) if installation.project == Path.cwd() else path
-
-
-def _difference(file: File) -> str:
-    """Without the lines around it, since these files can hold other tools' keys."""
-    before, after = (text.strip().split("\n") if text else [] for text in (file.original, file.text))
-    lines = list(difflib.unified_diff(before, after, n=0, lineterm=""))[2:]
-    return "\n".join(f"  {line}" for line in lines if not line.startswith("@@"))
 
 
 def _warn_of_full_paths(installation: Installation) -> None:

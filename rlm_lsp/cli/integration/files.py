@@ -8,6 +8,7 @@ import json
 import os
 import re
 import shutil
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -90,6 +91,12 @@ class JsonFile(File):
         indent = re.search(r"^[ \t]+", self.original or "", re.MULTILINE)
         return json.dumps(self.data, indent=indent[0] if indent else 2, ensure_ascii=False) + "\n"
 
+    def changes(self) -> list[str]:
+        """Only the values that go or come, since these files can hold other tools' keys."""
+        before, after = list(_values(self._original_data)), list(_values(self.data))
+        common = set(before) & set(after)
+        return [f"{sign} {it}" for sign, values in (("-", before), ("+", after)) for it in values if it not in common]
+
     def peek(self, *keys: str, empty: Container) -> Container:
         """The object or list at `keys`, or `empty` if there is none."""
         value: Any = self.data
@@ -139,6 +146,17 @@ class SignedFile(File):
     def remove(self) -> None:
         if not self.is_foreign:
             self._text = None
+
+
+def _values(value: object, place: str = "") -> Iterator[str]:
+    if isinstance(value, dict):
+        for key, inner in value.items():
+            yield from _values(inner, f"{place}.{key}" if place else key)
+    elif isinstance(value, list):
+        for inner in value:
+            yield from _values(inner, place)
+    else:
+        yield f"{place}: {value}"
 
 
 def _checksum(body: str) -> str:
