@@ -1,6 +1,7 @@
 """What one folder tree admits: git's own list, or the same ignore rules outside git."""
 
 import os
+import re
 from pathlib import Path
 
 import rignore
@@ -16,6 +17,9 @@ NEVER_LISTED = frozenset(
 MARKERS = frozenset({"pyvenv.cfg", "conda-meta", "CACHEDIR.TAG"})
 """A folder that holds one of these is a virtual environment or a cache, whatever its name."""
 
+# Names something, and holds nothing that could be a malformed pattern.
+_PLAIN_RULE = re.compile(r"(?=.*[\w.])[\w./*?~-]+")
+
 
 class IgnoreRules:
     def __init__(self, top: Path) -> None:
@@ -29,7 +33,7 @@ class IgnoreRules:
         """As the .gitignore of Debian's kernel source does. Nobody opens a folder to see none of it."""
         if self.ignored_everything:
             rules = split_lines(decode((top / ".gitignore").read_bytes()))
-            self.admitted = self._walked_paths(instead=[rule for rule in rules if rule.strip() not in ("*", "/*")])
+            self.admitted = self._walked_paths(instead=list(filter(_PLAIN_RULE.fullmatch, rules)))
 
     def unignored(self, folders: list[str]) -> list[str]:
         """Those of the folders missing from `admitted` in which a new file would be listed."""
@@ -59,7 +63,8 @@ class IgnoreRules:
 
     def _walked_paths(self, instead: list[str] | None = None) -> set[str]:
         """`instead` are rules to use in place of every .gitignore."""
-        environments = [f"/{marker.parent.name}/" for marker in self._top.glob("*/pyvenv.cfg")]
+        # The listing would drop these anyway; leaving them out here saves walking them.
+        environments = filter(_PLAIN_RULE.fullmatch, (f"/{it.parent.name}/" for it in self._top.glob("*/pyvenv.cfg")))
         walker = rignore.walk(
             self._top,
             ignore_hidden=False,
@@ -67,7 +72,7 @@ class IgnoreRules:
             read_ignore_files=False,
             read_parents_ignores=False,
             read_git_ignore=instead is None,
-            additional_ignores=[*(instead or ()), *NEVER_LISTED, *environments],
+            overrides=[f"!{rule}" for rule in (*(instead or ()), *NEVER_LISTED, *environments)],
         )
         prefix_length = len(os.path.join(self._top, ""))
         paths: set[str] = set()
