@@ -47,7 +47,7 @@ class Context:
 
 class Contexts:
     def __init__(self, folder: Path) -> None:
-        self._database = UserDatabase(folder / "contexts.sqlite", _MIGRATIONS)
+        self._database = UserDatabase(folder / "contexts.sqlite3", _MIGRATIONS)
 
     def close(self) -> None:
         self._database.close()

@@ -44,7 +44,7 @@ class BufferEntry:
 
 
 def state_database(folder: Path) -> UserDatabase:
-    return UserDatabase(folder / "repl.sqlite", _MIGRATIONS)
+    return UserDatabase(folder / "repl.sqlite3", _MIGRATIONS)
 
 
 class SavedState:

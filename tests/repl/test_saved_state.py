@@ -138,12 +138,12 @@ def test_a_state_file_that_cannot_be_read_is_left_alone(product, damage):
     root = product.project()
     with product.editor(root) as editor:
         editor.request("rlm/repl/exec", {"code": "x = 1"})
-    [file] = product.state_dir.rglob("repl.sqlite")
+    [file] = product.state_dir.rglob("repl.sqlite3")
     with closing(sqlite3.connect(file)) as connection:
         connection.execute("PRAGMA user_version = 99")
     if damage == "garbage":
         file.write_bytes(b"not a database" * 100)
     before = file.read_bytes()
     with product.agent(root) as agent:
-        assert "repl.sqlite" in agent.error("rlm_repl_exec", code="x")
+        assert "repl.sqlite3" in agent.error("rlm_repl_exec", code="x")
     assert file.read_bytes() == before
