@@ -34,6 +34,7 @@ def model_status(workspace: Workspace) -> tuple[list[str], dict[str, Any]]:
         f"Enrichment queue: {plural(queued, 'file')}" if queued or not reason else "",
         _spending_line(today, workspace.settings.daily_model_calls) if today or not reason else "",
         f"Last model error: {last_error}" if last_error else "",
+        f"Last enrichment problem: {enricher.problem}" if enricher.problem else "",
         _pageindex_line(client) if is_installed() else "",
         f"Last PageIndex problem: {enricher.pageindex_problem}" if enricher.pageindex_problem else "",
     ]
@@ -47,6 +48,7 @@ def model_status(workspace: Workspace) -> tuple[list[str], dict[str, Any]]:
             "dailyCap": workspace.settings.daily_model_calls,
             "estimatedDollarsToday": sum(row.dollars or 0 for row in today),
             "lastError": last_error,
+            "problem": enricher.problem,
             "pageindexInstalled": is_installed(),
             "pageindexProblem": enricher.pageindex_problem,
         },

@@ -30,6 +30,7 @@ class Enricher:
         self._client, self._store = client_of(workspace), workspace.service(SummaryStore)
         self._layouts, self._runner = Layouts(workspace.settings.cache_dir), PageIndexRunner()
         self.queue = FileQueue(self._enrich)
+        self.problem = ""
         self.pageindex_problem = ""
         self._given_up: set[bytes] = set()
         """Digests of symbols and PDFs for which a second try would most likely fail as the first did."""
@@ -61,7 +62,11 @@ class Enricher:
 
     def _enrich(self, path: str) -> bool:
         try:
-            source = self.find_layout(self._workspace.read(path))
+            source = self._workspace.read(path)
+        except RlmError:
+            return False  # It went while it waited.
+        try:
+            source = self.find_layout(source)
             missing = self._missing(source)
             if not missing or not self._may_send(source):
                 return False
@@ -71,6 +76,8 @@ class Enricher:
                 self._write_in_batches(source, missing)
         except RlmError as error:
             log.info("No summaries for %s: %s", path, error)
+            if not isinstance(error, ModelError):  # The client has recorded that.
+                self.problem = str(error)
         return True
 
     def _missing(self, source: SourceFile) -> list[Subject]:

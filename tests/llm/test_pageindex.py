@@ -34,7 +34,8 @@ def pdf_of(flowables):
 
 
 def manual():
-    styles, flowables = getSampleStyleSheet(), []
+    styles = getSampleStyleSheet()
+    flowables = [Paragraph("Pump Manual", styles["Title"])]
     for title in TITLES:
         flowables.append(Paragraph(title, styles["Heading2" if "." in title else "Heading1"]))
         flowables += [Paragraph(prose(title.split()[1], 14), styles["BodyText"]) for _ in range(4)]
@@ -66,7 +67,7 @@ def test_a_pdf_without_bookmarks_gets_its_hierarchy_with_no_key(product):
         assert "\nPage 1 # p1-1" in agent.call("rlm_doc_map", path="manual.pdf")
         assert "PageIndex: PDF sections only. ANTHROPIC_API_KEY is not set." in settled_status(agent)
         rows = [row.partition(" # ")[0] for row in agent.call("rlm_doc_map", path="manual.pdf").split("\n")[1:]]
-        assert rows == [f"  {title}" if "." in title else title for title in TITLES]
+        assert rows == [f"  {title}" if "." in title else title for title in ["Pump Manual", *TITLES]]
         _, first_line, *body = agent.call("rlm_doc_drill", path="manual.pdf", section="Wiring").split("\n")
         assert first_line == "2.2 Wiring"
         assert "maintenance" not in " ".join(body).lower()

@@ -38,11 +38,17 @@ def _find_headings() -> list[Node]:
     from pageindex.utils import INTRO_SUFFIX
 
     found = page_index_flash(PDF_NAME, summary=False, optimize=False)
-    return [
+    if found["toc_source"] != "detected":
+        return []
+    headings = [
         {"level": level, "title": node["title"], "page": node["start_index"]}
-        for level, node in _walk([] if found["toc_source"] == "pages" else found["structure"])
+        for level, node in _walk(found["structure"])
         if not node["title"].endswith(INTRO_SUFFIX)
     ]
+    # What PageIndex takes for the document's title may be its first heading, and else heads the front matter.
+    if (title := found.get("doc_title")) and headings[0]["title"] not in {title, "Preface"}:
+        headings.insert(0, {"level": 1, "title": title, "page": 1})
+    return headings
 
 
 class _Summariser:

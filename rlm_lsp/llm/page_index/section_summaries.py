@@ -18,6 +18,7 @@ LANGUAGES = frozenset({"markdown", "pdf"})
 DEFAULT_OPENAI_MODEL = "gpt-4o-mini"
 SHORTEST_SECTION_CHARS = 200
 MAX_SECTION_CHARS = 6000
+MAX_PROMPT_CHARS = 60_000
 CALL_SECONDS = 60
 
 
@@ -50,7 +51,7 @@ def write_sections(
         with runner.running(_job(store, source, claimed)) as child:
             for message in child.messages():
                 if "prompt" in message:
-                    question = Question(message["prompt"], str)
+                    question = Question(clipped(message["prompt"], MAX_PROMPT_CHARS), str)
                     child.send(ask(client, question, purpose="pageindex", seconds=CALL_SECONDS, endpoint=endpoint))
                 elif store.save({unwritten[message["position"]]: message["summary"]}, "pageindex", endpoint.model):
                     del unwritten[message["position"]]
