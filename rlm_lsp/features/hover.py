@@ -62,7 +62,7 @@ def _only_definition_elsewhere(workspace: Workspace, source: SourceFile, name: s
     """Only for a name that is imported or defined once: a wrong hover is worse than none."""
     if not workspace.indexable or workspace.indexer.last_state is None or workspace.indexer.last_state.pending:
         return None
-    found = elsewhere(workspace.quick_catalog(), source, name, use)
+    found = elsewhere(workspace.quick_catalog(patience=0), source, name, use)
     is_imported = not use.receiver and name in imported_words(source.outline.imports)
     if not found or not (is_imported or (len(found) == 1 and use.role == "call")):
         return None

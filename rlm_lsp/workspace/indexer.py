@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from rlm_lsp.settings import Settings
+from rlm_lsp.workspace.index_file import IndexReplacedError
 from rlm_lsp.workspace.scanner import Scanner
 from rlm_lsp.workspace.stamps import MISSING, UNSETTLED
 from rlm_lsp.workspace.store import IndexedFile, Store
@@ -56,7 +57,11 @@ class Indexer:
         deadline = time.monotonic() + patience
         for _ in range(ROUNDS):
             with self._lock:
-                state = self.last_state = self._update_on_the_spot()
+                try:
+                    state = self._update_on_the_spot()
+                except IndexReplacedError:
+                    state = self._update_on_the_spot()
+                self.last_state = state
                 if not state.pending or not patience or self._closing.is_set():
                     break
                 bulk = self._running_bulk(len(state.files) + state.pending)

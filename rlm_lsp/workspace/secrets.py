@@ -6,7 +6,7 @@ _SECRET_PATH = re.compile(
     r"""
     (?: ^ | / )
     (?: \.env (?! .* \. (?: example | sample | template | dist ) $ ) [^/]*
-      | id_ (?: rsa | dsa | ecdsa | ed25519 ) (?: _sk )?
+      | [\w-]+ _ (?: rsa | dsa | ecdsa | ed25519 ) (?: [_-] [\w-]+ )? | (?: deploy | private | ssh ) [_-] key
       | [._]netrc | \.pgpass | \.npmrc | \.pypirc | \.htpasswd | \.git-credentials | \.dockercfg | \.vault-token
       | \.? credentials (?: \. (?: json | toml | ya?ml | xml | ini | csv ) )?
       | \.? secrets? \. (?: json | toml | ya?ml | ini )

@@ -7,7 +7,7 @@ import threading
 import time
 from collections.abc import Callable, Hashable
 from pathlib import Path
-from typing import Any, Protocol, Self, TypeVar, cast
+from typing import Protocol, Self, TypeVar, cast
 
 from rlm_lsp.protocol import RlmError
 from rlm_lsp.settings import Settings
@@ -22,7 +22,7 @@ from rlm_lsp.workspace.read_rules import IsDenied, ReadRules
 from rlm_lsp.workspace.scanner import Scanner
 from rlm_lsp.workspace.source_file import SourceFile, SourceFiles
 from rlm_lsp.workspace.stamps import UNSETTLED, stamp_at
-from rlm_lsp.workspace.store import Store
+from rlm_lsp.workspace.store import IndexedFile, Store
 from rlm_lsp.workspace.updates import updates_for
 from rlm_lsp.workspace.workers import WorkerPool
 
@@ -149,10 +149,12 @@ class Workspace:
         self._check_indexable()
         return self._catalog_of(self.indexer.refresh(self._patience if patience is None else patience))
 
-    def quick_catalog(self) -> Catalog:
+    def quick_catalog(self, patience: float | None = None) -> Catalog:
         """Skips a costly sweep, so a file may be missing or out of date. Check each hit with `is_current`."""
         state = self.indexer.last_state
-        return self.catalog() if self.scanner.is_cheap or state is None or state.pending else self._catalog_of(state)
+        if self.scanner.is_cheap or state is None or state.pending:
+            return self.catalog(patience)
+        return self._catalog_of(state)
 
     def is_current(self, catalog: Catalog, path: str) -> bool:
         """Whether the catalog's view of one file matches the disk. If not, the next `catalog` call will."""
@@ -169,7 +171,7 @@ class Workspace:
             held = (cached[1].files[path].content_id for path in unsaved if path in cached[1].files)
             if all(content_id is None or self.store.has_content(content_id) for content_id in held):
                 return cached[1]
-        files: dict[str, Any] = dict(state.files)
+        files: dict[str, IndexedFile | None] = dict(state.files)
         buffers = {path: contents for path, contents in unsaved.items() if self._belongs_in_catalog(path, state)}
         for path, update in updates_for(buffers, self.store, self.workers).items():
             files[path] = self.store.add_unsaved(update)

@@ -6,7 +6,15 @@ import sys
 import pytest
 
 SECRET = "def hidden():\n    return 'LEAKED'\n"
-SECRET_FILES = [".env", ".ENV.local", "deploy/id_rsa", "tls/server.key", "credentials.json", ".aws/credentials"]
+SECRET_FILES = [
+    ".env",
+    ".ENV.local",
+    "deploy/id_rsa",
+    "ssh_host_ed25519_key",
+    "tls/server.key",
+    "credentials.json",
+    ".aws/credentials",
+]
 ORDINARY_FILES = [".env.example", "secrets.py", "credentials.go", "id_rsa.pub", "environment.py", "keys.md"]
 
 
