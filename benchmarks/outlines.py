@@ -7,6 +7,7 @@ with Universal Ctags. A function or type is found if we give the same name on th
 """
 
 import argparse
+import gc
 import time
 from pathlib import Path
 from typing import TypeVar
@@ -50,6 +51,7 @@ def main() -> None:
 def _outline_all(files: dict[Path, str]) -> Found:
     found: Found = {}
     bare = ours = 0.0
+    gc.disable()  # Or the symbols that only this comparison keeps would be charged to the outlines.
     for language in set(files.values()):
         code_outline(language, "")  # Compiles the query.
     for path, language in files.items():

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left
 
+from rlm_lsp.syntax.blanking import text_end
 from rlm_lsp.syntax.captures import Captures, Span
 
 _SPACE = re.compile(rb"\s*")
@@ -13,7 +14,7 @@ _BLOCK_COMMENT_ENDS = (b"*/", b"]]", b"-}", b'"""', b"=end")
 class Asides:
     def __init__(self, source: bytes, found: Captures) -> None:
         self._source = source
-        comments = sorted((start, self._before_space(end)) for start, end in found.comments)
+        comments = sorted((start, text_end(self._source, end)) for start, end in found.comments)
         self._all = sorted([*comments, *found.attributes])
         self._starts = [*(start for start, _ in self._all), len(source) + 1]
         self._comment_ends = dict(comments)
@@ -46,9 +47,9 @@ class Asides:
 
     def code_end(self, end: int) -> int:
         """The end of a node, less the comments and line ends that some grammars count into it."""
-        end = self._before_space(end)
+        end = text_end(self._source, end)
         while end in self._comment_starts:
-            end = self._before_space(self._comment_starts[end])
+            end = text_end(self._source, self._comment_starts[end])
         return end
 
     def code(self, start: int, end: int) -> str:
@@ -65,16 +66,11 @@ class Asides:
         parts.append(self._source[start:end])
         return b"\n".join(parts).decode(errors="replace")
 
-    def _before_space(self, position: int) -> int:
-        while position and self._source[position - 1] in b" \t\n\r\f":
-            position -= 1
-        return position
-
     def _blocks(self, comments: list[Span]) -> list[Span]:
         source = self._source
         blocks: list[Span] = []
         for start, end in comments:
-            previous = self._before_space(start)
+            previous = text_end(self._source, start)
             line_ends = source.count(b"\n", previous, start)
             if previous and not line_ends:
                 continue

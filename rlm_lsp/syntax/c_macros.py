@@ -7,7 +7,11 @@ from rlm_lsp.syntax.captures import Span
 
 _NAME = rb"(?:[A-Z][A-Z0-9_]{2,}|_[A-Z][A-Z0-9_]+|__[a-z_]+)\b"
 _USE = _NAME + rb"(?:[ \t]*\((?:[^();{}]++|\((?:[^();{}]++|\([^();{}]*+\))*+\))*+\))?"
-_MACRO_USE = re.compile(rb"(?=[A-Z_])(?<![\w:])(?:" + _NAME + rb"(?=\s*\(\w*(?:API|CALL)\w* \*)|" + _USE + rb")")
+_CALLING_CONVENTION = rb"\s*\(" + _NAME + rb" ?\* ?\w+\)"
+_NUMBERED_ATTRIBUTE = rb"[a-z_]+\(\d+, ?\d+\)(?=\s+\w+\()"  # printflike(1, 2)
+_MACRO_USE = re.compile(
+    rb"\b(?<!:)(?:" + _NAME + rb"(?=" + _CALLING_CONVENTION + rb")|" + _USE + rb"|" + _NUMBERED_ATTRIBUTE + rb")"
+)
 _MAX_HEAD = 400
 
 _QUALIFIERS = (

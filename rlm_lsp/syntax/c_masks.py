@@ -13,8 +13,9 @@ _COMMENT_OR_STRING = re.compile(
 )
 _DIRECTIVE = re.compile(rb"\n[ \t]*+#[ \t]*(\w*)((?:[^\n\\]++|\\.?)*+)", re.S)
 _CPP_ONLY = re.compile(
-    rb"\n[ \t]*+(?:(?:class|namespace|using) +\w|namespace *\{|template *<|(?:public|private|protected) *:)|::\w"
+    rb"\n[ \t]*+(?:(?:class|namespace|using) +\w|namespace *\{|template *<|(?:public|private|protected) *:)"
 )
+_SCOPED_NAME = re.compile(rb"::\w")
 _BRACE = re.compile(rb"[{}]")
 _FUNCTION_HEAD = re.compile(rb"\)(?:\s+(?:const|override|final|noexcept))*\Z")
 _TYPE_HEAD = re.compile(rb"\b(?:namespace|class|struct|union|enum)\s+(?:\w+\s*:[^:]|\w*\s*\b(?:__\w+|[A-Z_]+)\s*\()")
@@ -50,11 +51,11 @@ def mask(source: bytes) -> Masked:
             blank(code, start, end)
         else:
             code[start:end] = b'"' + blanked(source[start + 1 : end - 1]) + b'"'
-    directives = list(_DIRECTIVE.finditer(b"\n" + code))
+    directives = _directives(code, comments)
     for directive in directives:
         blank(code, *_span(directive))
     dropped = _unusable_arms(code, directives)
-    is_cpp = _CPP_ONLY.search(b"\n" + code) is not None
+    is_cpp = bool(_SCOPED_NAME.search(code) or _CPP_ONLY.search(b"\n" + code))
     for span in _function_bodies(code):
         blank(code, *span)
         blank(masked, *span)
@@ -71,6 +72,13 @@ def mask(source: bytes) -> Masked:
     return Masked(bytes(masked), with_macros, leading, is_cpp)
 
 
+def _directives(code: bytearray, comments: list[Span]) -> list[re.Match[bytes]]:
+    continued = code.copy()
+    for start, end in comments:  # A directive goes on through a comment of several lines.
+        continued[start:end] = code[start:end].replace(b" \n", b"\\\n")
+    return list(_DIRECTIVE.finditer(b"\n" + continued))
+
+
 def _span(directive: re.Match[bytes]) -> Span:
     """The match begins with the line end before the directive, in a text that has one more line end in front."""
     return directive.start(), directive.end() - 1
@@ -80,15 +88,15 @@ def _rewrite_directives(masked: bytearray, source: bytes, directives: list[re.Ma
     """Keeps macros and includes, in whichever arm they stand, and blanks the other directives."""
     for directive in directives:
         start, end = _span(directive)
-        text = directive[0][1:]
         if directive[1] == b"include":
             masked[start:end] = source[start:end]
         elif directive[1] != b"define":
             blank(masked, start, end)
         else:
             # The grammar ends a macro at the first comment inside it, or at a string that looks like one.
-            end = start + len(text.rstrip())
-            masked[start:end] = text.rstrip() if source.find(b"/*", start, end) >= 0 else source[start:end]
+            text = directive[0][1:].rstrip(b" \t\n\\")
+            end = start + len(text)
+            masked[start:end] = text if source.find(b"/*", start, end) >= 0 else source[start:end]
 
 
 def _function_bodies(code: bytearray) -> list[Span]:

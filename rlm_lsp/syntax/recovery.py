@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from tree_sitter import Node, Parser
 
-from rlm_lsp.syntax.blanking import blank
+from rlm_lsp.syntax.blanking import blank, text_end
 from rlm_lsp.syntax.captures import Captures, Definition, Span, capture
 from rlm_lsp.syntax.faults import faulty_spans
 from rlm_lsp.syntax.grammars import grammar_of
@@ -83,10 +83,10 @@ def _count_sound(found: Captures) -> int:
 
 def _extend_over_faults(found: Captures, source: bytes, faults: list[Span]) -> None:
     """Where indentation ends a definition, faulty lines at its end are still its own."""
-    fault_after = {_text_end(source, fault[0]): fault for fault in faults}
+    fault_after = {text_end(source, fault[0]): fault for fault in faults}
     for definition in found.definitions.values():
         while (fault := fault_after.get(definition.end)) and _is_inside(source, definition, fault):
-            definition.end = _text_end(source, fault[1])
+            definition.end = text_end(source, fault[1])
 
 
 def _is_inside(source: bytes, definition: Definition, fault: Span) -> bool:
@@ -98,9 +98,3 @@ def _is_inside(source: bytes, definition: Definition, fault: Span) -> bool:
 def _indent(source: bytes, line_start: int) -> int:
     line = source[line_start : line_start + _MAX_INDENT]
     return len(line) - len(line.lstrip(b" \t"))
-
-
-def _text_end(source: bytes, position: int) -> int:
-    while position and source[position - 1 : position].isspace():
-        position -= 1
-    return position
