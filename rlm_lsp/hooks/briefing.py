@@ -5,11 +5,12 @@ from dataclasses import dataclass
 
 from rlm_lsp.features.phrasing import span
 from rlm_lsp.features.selectors import named
-from rlm_lsp.hooks.research import MOST_PLACES, Place, Research
+from rlm_lsp.hooks.research import Place, Research
 from rlm_lsp.protocol import RlmError
 from rlm_lsp.workspace.stamps import stamp_at
 from rlm_lsp.workspace.workspace import Workspace
 
+MOST_PLACES = 10
 MOST_ITEMS = 5
 SYSTEM = (
     "You brief a coding agent that is about to act on a request in a repository. Don't carry out the request. "

@@ -11,9 +11,11 @@ from rlm_lsp.workspace.catalog import Catalog
 if TYPE_CHECKING:
     from rlm_lsp.navigator.ranking import RankedUnit, Ranking
 
-MOST_PLACES = 8
-SHARE_OF_BEST = 0.06
-"""A place that is much less likely than the best one is not worth its line."""
+BEST_UNITS = 6
+UNITS_PER_FILE = 3
+BEST_FILES = 4
+SHARE_OF_BEST = 0.05
+"""A unit or a file that is much less likely than the best one is not worth its line."""
 
 _INTENTS = {
     "fix": r"fix|bug|broken|crash(es)?|fail(s|ed|ing)?|regression|traceback",
@@ -50,9 +52,23 @@ class Research:
 
 
 def research_from_index(catalog: Catalog, ranking: "Ranking", prompt: str) -> Research:
-    least = ranking.units[0].probability * SHARE_OF_BEST
-    places = [_place(catalog, unit) for unit in ranking.units[:MOST_PLACES] if unit.probability >= least]
+    places = [_place(catalog, unit) for unit in _worth_naming(ranking)]
     return Research(places, intent=_intent(prompt), warnings=_warnings(catalog, places[0].path))
+
+
+def _worth_naming(ranking: "Ranking") -> list["RankedUnit"]:
+    """The best units, and then one for each of the best files that has none yet."""
+    chosen: list[RankedUnit] = []
+    for unit in ranking.units:
+        if len(chosen) == BEST_UNITS or unit.probability < ranking.units[0].probability * SHARE_OF_BEST:
+            break
+        if sum(other.path == unit.path for other in chosen) < UNITS_PER_FILE:
+            chosen.append(unit)
+    for file in ranking.files[:BEST_FILES]:
+        is_likely = file.probability >= ranking.files[0].probability * SHARE_OF_BEST
+        if is_likely and all(unit.path != file.path for unit in chosen):
+            chosen.append(next(unit for unit in ranking.units if unit.path == file.path))
+    return chosen
 
 
 def _place(catalog: Catalog, unit: "RankedUnit") -> Place:

@@ -84,9 +84,7 @@ def test_the_sub_agents_run_on_haiku_with_tools_that_only_read(product, claude, 
 
     transcript = claude.converse(root, "ok", model, *options, **env)
     assert "def step_50(" in transcript.result(chunk) and "item.available" in transcript.result(drill)
-    offered = {
-        tool["name"].removeprefix(prefix) for it in filter(is_haiku, transcript.requests) for tool in it["tools"]
-    }
+    offered = {name.removeprefix(prefix) for name in tools_offered(filter(is_haiku, transcript.requests))}
     assert offered == {"Read", "rlm_chunk", "rlm_inspect_context", "rlm_drill", "rlm_map"}
 
 
@@ -151,7 +149,7 @@ def test_agentic_research_can_neither_write_nor_recurse(product, claude):
 
     explored = Transcript(list(filter(is_haiku, transcript.requests)), [])
     assert "Cart.apply_discount L8-12 # found by exploring" in text_of(transcript.requests[-1]), log(product)
-    assert {tool["name"] for tool in explored.requests[0]["tools"]} == {"Read", "Glob", "Grep", "StructuredOutput"}
+    assert tools_offered(explored.requests) == {"Read", "Glob", "Grep", "StructuredOutput"}
     assert "step_499" in explored.result(read) and all(map(explored.failed, forbidden))
     assert not (root / "made").exists() and "hunter2" not in text_of(transcript.requests)
     assert len(explored.requests) == 2
@@ -160,3 +158,7 @@ def test_agentic_research_can_neither_write_nor_recurse(product, claude):
 
 def is_haiku(request):
     return "haiku" in request["model"]
+
+
+def tools_offered(requests):
+    return {tool["name"] for request in requests for tool in request["tools"]} - {"DeferredToolPlaceholder"}
