@@ -1,0 +1,97 @@
+"""Counts the tokens that an agent reads to get one definition, with rlm-lsp and without.
+
+python -m benchmarks.tokens                            the published tasks, on pinned packages
+python -m benchmarks.tokens --root DIR --query NAME    a task of your own
+"""
+
+import argparse
+import json
+import shutil
+import tempfile
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from benchmarks import tokens_report
+from benchmarks.pinned_packages import unpacked
+from benchmarks.scratch_home import RLM_LSP, ScratchHome
+from benchmarks.tokens_modes import MODES, Project, Result
+from benchmarks.tokens_tasks import SUITE, Task
+
+NO_CAP = str(10**8)
+
+
+def parse_arguments(argv: Sequence[str] | None = None) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--root", type=Path, help="a repository, in place of the published tasks")
+    parser.add_argument("--query", help="the name, or part of the name, of a definition in it")
+    parser.add_argument("--file", default="", help="the file of the wanted definition (default: the best match)")
+    parser.add_argument("--tree-path", default="", help="the folder that the workflow's tree shows (default: all)")
+    parser.add_argument("--mode", choices=MODES, action="append", help="may be repeated (default: all)")
+    parser.add_argument("--chart", type=Path, help="write the first mode's chart to this SVG file")
+    parser.add_argument("--replies", action="store_true", help="print the replies too")
+    arguments = parser.parse_args(argv)
+    if any((arguments.root, arguments.query, arguments.file, arguments.tree_path)):
+        if not (arguments.root and arguments.query):
+            parser.error("a task of your own needs both --root and --query")
+        if not arguments.root.is_dir():
+            parser.error(f"{arguments.root} is not a folder")
+    if not shutil.which("rg"):
+        parser.error("the baselines need ripgrep (rg) on PATH")
+    return arguments
+
+
+def own_task(home: ScratchHome, root: Path, query: str, file: str, tree_path: str) -> Task:
+    """The wanted definition is the first hit of our search. Its text is then read from the disk."""
+    found = home.run([RLM_LSP, "search", query, "--path", file, "--json", "--root", str(root)], root)
+    name = query.rpartition(".")[2]
+    for hit in json.loads(found)["symbols"]:
+        if hit["kind"] != "section" and name in hit["name"].rpartition(".")[2]:
+            return Task(query, hit["path"], hit["startLine"], hit["endLine"], tree_path, hit["name"])
+    raise RuntimeError(f"No definition in {root / file} has {name!r} in its name.")
+
+
+def tasks_by_root(home: ScratchHome, arguments: argparse.Namespace) -> dict[Path, list[Task]]:
+    if not arguments.root:
+        return {unpacked(package): tasks for package, tasks in SUITE.items()}
+    root = arguments.root.resolve()
+    return {root: [own_task(home, root, arguments.query, arguments.file, arguments.tree_path)]}
+
+
+@contextmanager
+def open_project(home: ScratchHome, root: Path, count_tokens: Callable[[str], int]) -> Iterator[Project]:
+    home.run([RLM_LSP, "index", "--root", str(root)], root)
+    command = [RLM_LSP, "mcp", "--root", str(root)]
+    with home.serve(command, root) as client, home.serve(command, root, RLM_MAX_RESPONSE=NO_CAP) as uncapped:
+        yield Project(root, client, uncapped, count_tokens)
+
+
+def measure(arguments: argparse.Namespace, count_tokens: Callable[[str], int], encoding: str) -> str:
+    """Returns the report, and writes the chart if one is asked for."""
+    results: dict[str, list[Result]] = defaultdict(list)
+    with tempfile.TemporaryDirectory() as scratch:
+        home = ScratchHome(Path(scratch))
+        for root, tasks in tasks_by_root(home, arguments).items():
+            with open_project(home, root, count_tokens) as project:
+                cost = tokens_report.tool_list_cost(project.client, count_tokens)
+                for mode in dict.fromkeys(arguments.mode or MODES):
+                    results[mode] += [project.play(mode, task) for task in tasks]
+    if arguments.chart:
+        tokens_report.draw(arguments.chart, next(iter(results.values())), encoding)
+    return tokens_report.report(results, cost, encoding, arguments.replies)
+
+
+def main() -> None:
+    arguments = parse_arguments()
+    # Imported late, so that the tests, which count characters, need no tiktoken.
+    from benchmarks.tokenizer import ENCODING, count_tokens
+
+    try:
+        print(measure(arguments, count_tokens, ENCODING))
+    except RuntimeError as error:
+        raise SystemExit(error) from error
+
+
+if __name__ == "__main__":
+    main()
