@@ -14,11 +14,13 @@ from statistics import fmean, median
 from benchmarks.ranking_rows import SCORES, Answer, Row, print_table, read_rows, scores, with_workspaces
 from benchmarks.tree_search_simulation import Simulation, function_accuracy
 from rlm_lsp.navigator.navigate import OFFLINE, navigate
-from rlm_lsp.navigator.ranking import rank
+from rlm_lsp.navigator.ranking import Ranking, rank
+from rlm_lsp.navigator.search.reader import Reader
 from rlm_lsp.navigator.served import overlaps
 from rlm_lsp.workspace.workspace import Workspace
 
 BUDGET = 8000
+COLUMNS = (*SCORES, "Function Acc@1", "Gold source shown", "Median characters", "Mean CPU ms")
 
 
 @dataclass(frozen=True)
@@ -31,12 +33,12 @@ class Trial:
     judge: str = OFFLINE
 
 
-def flat_trial(workspace: Workspace, row: Row) -> Trial:
+def flat_trial(workspace: Workspace, row: Row) -> tuple[Trial, Ranking]:
     start = time.process_time()
     ranking = rank(workspace.catalog(), row.query)
     seconds = time.process_time() - start
     functions = dict.fromkeys(f"{unit.path}::{unit.symbol.qualified}" for unit in ranking.units if unit.symbol)
-    return Trial(Answer(row, [file.path for file in ranking.files], list(functions)), seconds)
+    return Trial(Answer(row, [file.path for file in ranking.files], list(functions)), seconds), ranking
 
 
 def search_trial(workspace: Workspace, row: Row, use_model: bool) -> Trial:
@@ -59,7 +61,7 @@ def summary(trials: list[Trial]) -> list[str]:
         function_accuracy(answers),
         f"{100 * fmean(shown):.1f}" if shown else "-",
         f"{median(sizes):,.0f}" if sizes else "-",
-        f"{1000 * median(trial.seconds for trial in trials):.0f}",
+        f"{1000 * fmean(trial.seconds for trial in trials):.0f}",
     ]
 
 
@@ -67,14 +69,18 @@ def measure(rows: list[Row], corpora: Path, use_model: bool) -> None:
     trials: dict[str, list[Trial]] = defaultdict(list)
     simulation = Simulation()
     for workspace, group in with_workspaces(rows, corpora):
-        for row in group:
-            # First, so that the two methods that are timed find the index's caches equally warm.
-            simulation.add(workspace, row)
-            trials["Flat ranking"].append(flat_trial(workspace, row))
-            trials["Tree search, offline"].append(search_trial(workspace, row, use_model=False))
+        workspace.scanner.watch(lambda: None)  # As in a server, where a request need not look at every file.
+        workspace.catalog()
+        for number, row in enumerate(group):
+            # Whichever goes second finds the caches warm, so they take turns.
+            searched = search_trial(workspace, row, use_model=False) if number % 2 else None
+            flat, ranking = flat_trial(workspace, row)
+            trials["Flat ranking"].append(flat)
+            trials["Tree search, offline"].append(searched or search_trial(workspace, row, use_model=False))
+            simulation.add(row, ranking, Reader(workspace, workspace.catalog()))
             if use_model:
                 trials["Tree search, model"].append(search_trial(workspace, row, use_model=True))
-    head = [f"{rows[0].source} ({len(rows)})", *SCORES, "Function Acc@1", "Gold source shown", "Characters", "CPU ms"]
+    head = [f"{rows[0].source} ({len(rows)})", *COLUMNS]
     print_table(head, [[method, *summary(of_method)] for method, of_method in trials.items()])
     if use_model:
         offline = sum(trial.judge == OFFLINE for trial in trials["Tree search, model"])

@@ -11,17 +11,16 @@ from statistics import fmean
 
 from benchmarks.ranking_rows import Answer, Row, print_table
 from rlm_lsp.features.drill import Definition
-from rlm_lsp.navigator.ranking import Ranking, rank
+from rlm_lsp.navigator.ranking import Ranking
 from rlm_lsp.navigator.search.leads import Leads, Verdict
 from rlm_lsp.navigator.search.offline_roles import OfflineValidator, offline_roles
 from rlm_lsp.navigator.search.reader import Reader
 from rlm_lsp.navigator.search.search import Limits, Search
 from rlm_lsp.navigator.search.session import Session
-from rlm_lsp.workspace.workspace import Workspace
 
 ACCURACY = 0.9
 BUDGETS = (0, 4, 12, 24)
-SEEDS = range(5)
+SEEDS = range(3)
 
 Result = tuple[list[str], int]
 """Functions, best first, and how many validations were spent."""
@@ -59,7 +58,7 @@ def reweighed(ranking: Ranking, validator: SimulatedValidator, budget: int) -> R
     leads = Leads(ranking)
     checked = [lead for lead in leads.beliefs() if lead.name][:budget]
     for lead in checked:
-        lead.verdict = validator.verdict(lead.id)
+        lead.judge(validator.verdict(lead.id))
     return _functions(leads), len(checked)
 
 
@@ -73,9 +72,7 @@ class Simulation:
     def __init__(self) -> None:
         self._results: dict[str, dict[int, list[tuple[Answer, int]]]] = defaultdict(lambda: defaultdict(list))
 
-    def add(self, workspace: Workspace, row: Row) -> None:
-        catalog = workspace.catalog()
-        ranking, reader = rank(catalog, row.query), Reader(workspace, catalog)
+    def add(self, row: Row, ranking: Ranking, reader: Reader) -> None:
         for seed in SEEDS if row.gold_functions else ():
             validator = SimulatedValidator(row, seed, ranking)
             for budget in BUDGETS:

@@ -81,7 +81,11 @@ def navigate(
             raise RlmError("The search was cancelled.")
         search = outcome.search
         findings = gather_findings(search.leads, reader)
-        warnings = [catalog.progress_note, _match_note(outcome, ranking, bool(catalog.files)), outcome.note]
+        warnings = [
+            catalog.progress_note,
+            _match_note(outcome, ranking, bool(catalog.files or catalog.pending)),
+            outcome.note,
+        ]
         appendix = lines_that_fit(explanation(search), budget // 2) if explain and findings.best else []
         footer = f"For more source, repeat with session_id={stem_of(session)}"
         framing = Framing(warnings, footer, appendix, outcome.matches_well, ranking.terms, session.served)

@@ -10,7 +10,8 @@ from rlm_lsp.llm.calls import ModelError, Question, T, UnusableReplyError
 from rlm_lsp.llm.client import ModelClient
 from rlm_lsp.llm.questions import ask_each
 
-CALL_SECONDS = 10
+CALL_SECONDS = 15
+"""Generous, since the first call also waits for the SDK to load."""
 _REPLY_TOKENS = 512
 
 

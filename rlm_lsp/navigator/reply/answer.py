@@ -72,8 +72,9 @@ def _passages(findings: list[Finding], framing: Framing, room: int) -> list[Pass
     """The best symbol always, and before it any top-level code that ranks higher."""
     passages: list[Passage] = []
     best_symbol = next((found for found in findings if found.name), None)
-    for found in findings:
-        if overlaps(found.definition, [excerpt for it in passages for excerpt in it.excerpts]):
+    for place, found in enumerate(findings):
+        excerpts = [excerpt for it in passages for excerpt in it.excerpts]
+        if overlaps(found.definition, excerpts) or found.repeats(findings[:place]):
             continue
         if found is findings[0] or found is best_symbol:
             share = room if found is best_symbol or best_symbol is None else room // 2

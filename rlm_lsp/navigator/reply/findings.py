@@ -1,5 +1,6 @@
 """The best files and symbols of a search, checked against the disk and ready to be written out."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import islice
 
@@ -7,6 +8,7 @@ from rlm_lsp.features.drill import Definition
 from rlm_lsp.navigator.ranking import RankedFile
 from rlm_lsp.navigator.search.leads import Lead, Leads
 from rlm_lsp.navigator.search.reader import Reader
+from rlm_lsp.syntax.roles import role_of
 
 LISTED = 10
 """How many files and how many symbols a reply names."""
@@ -26,6 +28,9 @@ class Finding:
     def name(self) -> str:
         """Empty for top-level code."""
         return self.definition.symbol.qualified
+
+    def repeats(self, others: Iterable["Finding"]) -> bool:
+        return any(it.name == self.name and it.definition.source == self.definition.source for it in others)
 
 
 @dataclass(frozen=True)
@@ -48,7 +53,9 @@ def gather_findings(leads: Leads, reader: Reader) -> Findings:
 
     best: list[Finding] = []
     for found in filter(None, map(finding, beliefs)):
-        best.append(found)
+        # Copies in source may each need the same edit. Those in examples and the like would only crowd the list.
+        if role_of(found.path) == "source" or not found.repeats(best):
+            best.append(found)
         if sum(bool(each.name) for each in best) == LISTED or len(best) == 2 * LISTED:
             break
     files = leads.files()

@@ -8,6 +8,7 @@ from rlm_lsp.navigator.ranking import RankedFile
 from rlm_lsp.navigator.reply.findings import Finding, Findings
 from rlm_lsp.navigator.search.leads import TOP_LEVEL
 
+SHOWN = "shown earlier"
 REASON_CHARS = 90
 WORTH_A_REASON = 0.02
 
@@ -25,7 +26,7 @@ def listings(findings: Findings, shown_earlier: Collection[Finding]) -> Iterator
 
     def listing(files: list[RankedFile], found: list[Finding], with_reasons: int) -> Listing:
         remarks = {it: shorten(it.reason, REASON_CHARS) for it in found[:with_reasons] if it.score >= WORTH_A_REASON}
-        remarks |= dict.fromkeys(shown_earlier, "shown earlier")
+        remarks |= dict.fromkeys(shown_earlier, SHOWN)
         lines = [_file_lines(file.path, [it for it in found if it.path == file.path], remarks) for file in files]
         return Listing("\n".join(lines), files, found)
 
@@ -41,6 +42,6 @@ def _file_lines(path: str, findings: list[Finding], remarks: dict[Finding, str])
     for found in findings:
         remark = remarks.get(found, "")
         place = f"{found.name or TOP_LEVEL} {span_of(found.definition.symbol)}"
-        entries.append(f"{place} # {remark}" if remark and remark != previous else place)
+        entries.append(f"{place} # {remark}" if remark and (remark != previous or remark == SHOWN) else place)
         previous = remark
     return (" " if len(entries) == 1 else "\n  ").join([path, *entries])

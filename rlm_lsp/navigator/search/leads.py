@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from operator import attrgetter
 
 from rlm_lsp.navigator.ranking import RankedFile, Ranking
 from rlm_lsp.syntax.outline import Symbol
@@ -48,6 +49,11 @@ class Lead:
     suggested: float = 0.0
     """The probability that it owes to a caller or to the Explorer."""
     verdict: Verdict | None = None
+    weight: float = field(init=False)
+    """Its belief, not yet normalised."""
+
+    def __post_init__(self) -> None:
+        self._reweigh()
 
     @cached_property
     def id(self) -> str:
@@ -57,29 +63,35 @@ class Lead:
     def prior(self) -> float:
         return max(self.ranked, self.suggested)
 
-    @property
-    def weight(self) -> float:
-        """Bayes' rule, not yet normalised: a verdict of value v multiplies the odds by (1 + v) / (1 - v)."""
-        value = self.verdict.value if self.verdict else 0.0
-        return self.prior * (1 + value) / (1 - value)
+    def judge(self, verdict: Verdict) -> None:
+        self.verdict = verdict
+        self._reweigh()
 
     def suggest(self, probability: float, reason: str) -> None:
         self.suggested = max(self.suggested, probability)
         self.reason = self.reason or reason
+        self._reweigh()
 
     def unranked(self) -> "Lead":
         """The same place, for a search with another ranking."""
         return Lead(self.path, self.name, self.start_line, self.end_line, reason=self.reason)
+
+    def _reweigh(self) -> None:
+        """Bayes' rule: a verdict of value v multiplies the odds by (1 + v) / (1 - v)."""
+        value = self.verdict.value if self.verdict else 0.0
+        self.weight = self.prior * (1 + value) / (1 - value)
 
 
 class Leads:
     def __init__(self, ranking: Ranking) -> None:
         self.ranking = ranking
         self._leads: dict[str, Lead] = {}
+        namesakes = defaultdict(list)
         for unit in ranking.units:
-            name = unit.symbol.qualified if unit.symbol else ""
-            lead = Lead(unit.path, name, unit.start_line, unit.end_line, 0, unit.reason, unit.signals)
-            self.add(lead).ranked += unit.probability
+            namesakes[unit.path, unit.symbol.qualified if unit.symbol else ""].append(unit)
+        for (path, name), units in namesakes.items():
+            best, probability = units[0], sum(unit.probability for unit in units)
+            self.add(Lead(path, name, best.start_line, best.end_line, probability, best.reason, best.signals))
 
     def __iter__(self) -> Iterator[Lead]:
         return iter(self._leads.values())
@@ -93,9 +105,8 @@ class Leads:
 
     def beliefs(self) -> dict[Lead, float]:
         """The probability of each lead, best first."""
-        weights = {lead: lead.weight for lead in self}
-        total = sum(weights.values()) or 1
-        return {lead: weights[lead] / total for lead in sorted(weights, key=weights.__getitem__, reverse=True)}
+        total = sum([lead.weight for lead in self]) or 1
+        return {lead: lead.weight / total for lead in sorted(self, key=attrgetter("weight"), reverse=True)}
 
     def files(self) -> list[RankedFile]:
         """Best first. A file gains or loses what its leads did."""

@@ -4,7 +4,7 @@ import math
 import threading
 import time
 from collections import defaultdict
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -54,20 +54,21 @@ class Search:
         while not limit:
             report("Choosing what to read", len(self._tried), limits.validations)
             count = min(WIDTH, limits.validations - len(self._tried))
-            leaves = self.tree.select(self._open(self._avoided()) or self._open(), count)
-            proposal = self._checked(roles.explorer.propose(self.session, self._outlook(leaves)))
+            candidates = self._candidates()
+            leaves = self.tree.select(candidates, count)
+            proposal = self._checked(roles.explorer.propose(self.session, self._outlook(candidates, leaves)))
             # The Explorer sees no source, so it can't end a search in which nothing has been read.
             if proposal.action == "answer" and self.session.visits:
                 self.rounds.append(Round(proposal, [], Decision("answer", "nothing else is worth reading")))
                 return
-            leaves = self._expand(proposal, leaves)[:count]
+            leaves = self._expand(proposal, candidates, leaves)[:count]
             report(f"Reading {', '.join(_name(leaf) for leaf in leaves)}", len(self._tried), limits.validations)
             evaluated = self._evaluate(roles, leaves)
             limit = self._limit(limits, leaves)
             decision = roles.orchestrator.decide(self.session, Standing(evaluated, self.leads.beliefs(), limit))
             self._apply(decision)
             self.rounds.append(Round(proposal, evaluated, decision))
-            if decision.action == "answer" or not self._open():
+            if decision.action == "answer" or not any(map(self._is_open, self.leads)):
                 return
 
     def _replay(self) -> None:
@@ -76,18 +77,21 @@ class Search:
             definition = self._reader.definition(visit.lead)
             if definition and definition.file.digest == visit.digest:
                 lead = self.leads.add(visit.lead.unranked())
-                lead.suggested = visit.lead.suggested
+                lead.suggest(visit.lead.suggested, visit.lead.reason)
                 self._back_up(self.tree.reach(lead), lead, definition, visit.verdict)
             else:
                 self.session.forget(visit.lead)
 
-    def _open(self, avoided: Collection[str] = ()) -> dict[Lead, float]:
-        closed = self.session.rules_out
-        return {it: it.weight for it in self.leads if not (it in self._tried or closed(it) or it.path in avoided)}
+    def _is_open(self, lead: Lead) -> bool:
+        return lead not in self._tried and not self.session.rules_out(lead)
 
-    def _avoided(self) -> set[str]:
-        last = self.rounds[-1:]
-        return {lead.path for it in last if it.decision.action == "backtrack" for lead in it.evaluated}
+    def _candidates(self) -> set[Lead]:
+        """The open leads; after a backtrack, those in other files than the last round's, if there are any."""
+        candidates = set(filter(self._is_open, self.leads))
+        if self.rounds and self.rounds[-1].decision.action == "backtrack":
+            left = {lead.path for lead in self.rounds[-1].evaluated}
+            return {lead for lead in candidates if lead.path not in left} or candidates
+        return candidates
 
     def _limit(self, limits: Limits, leaves: list[Node]) -> str:
         reached = {
@@ -95,14 +99,14 @@ class Search:
             "out of time": time.monotonic() >= limits.deadline,
             f"the depth limit ({MAX_DEPTH})": any(leaf.depth >= MAX_DEPTH for leaf in leaves),
             f"the budget of {limits.validations} validations": len(self._tried) >= limits.validations,
-            "no branch is left": not self._open(),
+            "no branch is left": not any(map(self._is_open, self.leads)),
         }
         return next((limit for limit, is_reached in reached.items() if is_reached), "")
 
-    def _outlook(self, leaves: list[Node]) -> Outlook:
-        beliefs, is_open = self.leads.beliefs(), self._open()
+    def _outlook(self, candidates: set[Lead], leaves: list[Node]) -> Outlook:
+        beliefs = self.leads.beliefs()
         by_path = defaultdict(list)
-        for lead in filter(is_open.__contains__, beliefs):
+        for lead in filter(candidates.__contains__, beliefs):
             by_path[lead.path].append(lead)
         paths = dict.fromkeys([*self._mapped, *(leaf.lead.path for leaf in leaves if leaf.lead)])
         skeletons = [Skeleton(file, by_path.pop(path, [])) for path in paths if (file := self._reader.file(path))]
@@ -114,9 +118,9 @@ class Search:
         def is_allowed(node_id: str) -> bool:
             if "::" in node_id:
                 lead = self._lead_named(node_id)
-                return lead is not None and lead not in self._tried and not self.session.rules_out(lead)
+                return lead is not None and self._is_open(lead)
             if node_id.endswith("/"):
-                return any(lead.path.startswith(node_id) for lead in self._open())
+                return any(lead.path.startswith(node_id) and self._is_open(lead) for lead in self.leads)
             return self._reader.is_searched(node_id) and node_id not in self.session.blacklist
 
         return Proposal(proposal.action, [node for node in proposal.nodes if is_allowed(node.id)][:MOST_PROPOSED])
@@ -125,13 +129,14 @@ class Search:
         found = self.leads.get(node_id) or self._reader.lead(node_id)
         return found and (self.leads.get(found.id) or found)
 
-    def _expand(self, proposal: Proposal, selected: list[Node]) -> list[Node]:
+    def _expand(self, proposal: Proposal, candidates: set[Lead], selected: list[Node]) -> list[Node]:
         """The leaves to evaluate: what the Explorer proposed, then what selection came to."""
-        places = tuple(node.id for node in proposal.nodes if "::" not in node.id)
+        places = [node.id for node in proposal.nodes if "::" not in node.id]
         self._mapped = [place for place in places if not place.endswith("/")]
-        within = {it: weight for it, weight in self._open().items() if it.id.startswith(_prefixes(places))}
-        if proposal.action == "pivot" and within:
-            selected = self.tree.select(within, len(selected))
+        if proposal.action == "pivot":
+            prefixes = tuple(place if place.endswith("/") else f"{place}::" for place in places)
+            within = {lead for lead in candidates if lead.id.startswith(prefixes)}
+            selected = self.tree.select(within, len(selected)) or selected
         leaves = {}
         for node in proposal.nodes:
             if "::" in node.id and (found := self._lead_named(node.id)):
@@ -151,7 +156,7 @@ class Search:
         return [lead for lead in definitions if lead.verdict]
 
     def _back_up(self, leaf: Node, lead: Lead, definition: Definition, verdict: Verdict) -> None:
-        lead.verdict = verdict
+        lead.judge(verdict)
         self.session.visits[lead.id] = Visit(lead, verdict, definition.file.digest)
         self.session.depth = max(self.session.depth, leaf.depth)
         self.tree.back_up(leaf, max(verdict.value, 0))
@@ -168,10 +173,6 @@ class Search:
         self.session.context |= {it: valid[it].verdict.critique for it in decision.gather if it in valid}
         dead_files = {it.lead.path for it in visits.values()} - {it.lead.path for it in valid.values()}
         self.session.blacklist |= (dead_files | (visits.keys() - valid.keys())) & set(decision.blacklist)
-
-
-def _prefixes(places: tuple[str, ...]) -> tuple[str, ...]:
-    return tuple(place if place.endswith("/") else f"{place}::" for place in places)
 
 
 def _name(leaf: Node) -> str:

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from rlm_lsp.navigator.search.leads import Lead
@@ -44,16 +44,16 @@ class Tree:
     def __init__(self, leads: Iterable[Lead]) -> None:
         self.root = Node("", 0, None, list(leads))
 
-    def select(self, weights: Mapping[Lead, float], count: int) -> list[Node]:
-        """Leaves to evaluate together, from among `weights`. Each counts as a visit for the next, so they spread."""
-        remaining, pending = dict(weights), Counter[Node]()
+    def select(self, candidates: Iterable[Lead], count: int) -> list[Node]:
+        """Leaves to evaluate together. Each counts as a visit for the next, so they spread."""
+        remaining, pending = set(candidates), Counter[Node]()
         leaves: list[Node] = []
         while len(leaves) < count and remaining:
             node = self.root
             while node.lead not in remaining:
                 node = _best_child(_expanded(node), remaining, pending)
             assert node.lead
-            del remaining[node.lead]
+            remaining.remove(node.lead)
             pending.update(node.lineage())
             leaves.append(node)
         return leaves
@@ -76,11 +76,11 @@ class Tree:
             node.reward += reward
 
 
-def _best_child(node: Node, weights: Mapping[Lead, float], pending: Counter[Node]) -> Node:
+def _best_child(node: Node, candidates: set[Lead], pending: Counter[Node]) -> Node:
     """A branch's prior is that of its best open lead: by their sum, a big folder of poor leads would come first."""
     priors = {}
     for child in node.children.values():
-        if below := [weights[lead] for lead in child.leads if lead in weights]:
+        if below := [lead.weight for lead in child.leads if lead in candidates]:
             priors[child] = max(below)
     scale = EXPLORATION * math.sqrt(1 + node.visits + pending[node]) / (sum(priors.values()) or 1)
     return max(priors, key=lambda it: it.mean_reward + scale * priors[it] / (1 + it.visits + pending[it]))
