@@ -21,7 +21,8 @@ MAX_DOLLARS = 0.25
 # The child's own Read knows nothing of workspace/secrets.py, so its files are given as Claude Code's patterns.
 _SECRETS = """
     .env* *.env .netrc _netrc .pgpass .npmrc .pypirc .htpasswd .git-credentials .dockercfg .vault-token
-    id_rsa id_dsa id_ecdsa id_ed25519 id_*_sk .ssh .gnupg **/.docker/config.json **/.kube/config kubeconfig
+    *_rsa *_dsa *_ecdsa *_ed25519 *_rsa[_-]* *_dsa[_-]* *_ecdsa[_-]* *_ed25519[_-]* deploy?key private?key ssh?key
+    .ssh .gnupg **/.docker/config.json **/.kube/config kubeconfig
     credentials .credentials* credentials.json credentials.toml credentials.y*ml credentials.xml credentials.ini
     credentials.csv *secret*.json *secret*.toml *secret*.y*ml *secret*.ini service?account*.json
     *.pem *.key *.p8 *.p12 *.pfx *.ppk *.jks *.keystore *.kdbx *.tfvars *.tfstate *.tfstate.backup

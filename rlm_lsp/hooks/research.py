@@ -17,6 +17,7 @@ BEST_FILES = 4
 SHARE_OF_BEST = 0.05
 """A unit or a file that is much less likely than the best one is not worth its line."""
 
+_END_OF_OPENING = re.compile(r"\n\n|(?<=\w\w\.)\s")
 _INTENTS = {
     "fix": r"fix|bug|broken|crash(es)?|fail(s|ed|ing)?|regression|traceback",
     "refactor": r"refactor|rename|simplify|clean up|extract|deduplicate",
@@ -72,8 +73,9 @@ def _worth_naming(ranking: "Ranking") -> list["RankedUnit"]:
 
 
 def _place(catalog: Catalog, unit: "RankedUnit") -> Place:
-    name, doc = (unit.symbol.qualified, unit.symbol.doc.partition("\n\n")[0]) if unit.symbol else ("", "")
-    return Place(unit.path, catalog.files[unit.path].stamp, name, span(unit.start_line, unit.end_line), doc)
+    name, doc = (unit.symbol.qualified, unit.symbol.doc) if unit.symbol else ("", "")
+    opening = _END_OF_OPENING.split(doc, maxsplit=1)[0]
+    return Place(unit.path, catalog.files[unit.path].stamp, name, span(unit.start_line, unit.end_line), opening)
 
 
 def _intent(prompt: str) -> str:

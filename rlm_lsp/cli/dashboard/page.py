@@ -1,7 +1,6 @@
 """The dashboard as HTML."""
 
 import datetime
-import itertools
 from pathlib import Path
 
 from rlm_lsp.cli.dashboard.figures import DAYS, LATENCY_LIMITS, Cost, Dashboard
@@ -94,7 +93,7 @@ def _by_day(data: Dashboard) -> Html:
 
 def _latency(data: Dashboard) -> Html:
     seconds = [f"{limit / 1000:g}" for limit in LATENCY_LIMITS]
-    labels = [f"<{seconds[0]} s", *(f"{low}–{high}" for low, high in itertools.pairwise(seconds)), f"{seconds[-1]}+ s"]
+    labels = [*(f"<{limit} s" for limit in seconds), f"{seconds[-1]}+ s"]
     return columns(labels, {"prompt hook runs": data.latency["prompt"], "Read hook runs": data.latency["read"]})
 
 
