@@ -91,9 +91,13 @@ def _path(value: str) -> Path:
 
 
 def _extensions(value: str) -> dict[str, str]:
+    from rlm_lsp.syntax.languages import LANGUAGE_NAMES
+
     pairs = [pair.split("=") for pair in value.lower().replace(" ", "").split(",") if pair]
     if any(len(pair) != 2 for pair in pairs):
         raise ValueError("expected pairs such as .inc=php,.pyx=python")
+    if unknown := [language for _, language in pairs if language not in LANGUAGE_NAMES]:
+        raise ValueError(f"{unknown[0]} is not one of {', '.join(sorted(LANGUAGE_NAMES))}")
     return {"." + extension.lstrip("*."): language for extension, language in pairs}
 
 

@@ -5,13 +5,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from rlm_lsp.features.enrichment import enrich
-from rlm_lsp.features.phrasing import join_lines, shorten
-from rlm_lsp.features.search import find_symbols
+from rlm_lsp.features.phrasing import join_lines, shorten, span
+from rlm_lsp.features.search import find_symbols, is_secondary
 from rlm_lsp.features.selectors import bare_names, dotted, is_place, named, select
-from rlm_lsp.features.skeleton import explain_refusal
+from rlm_lsp.features.skeleton import explain_refusal, pages_of
 from rlm_lsp.protocol import RlmError
 from rlm_lsp.syntax.outline import VALUE_KINDS, Symbol
-from rlm_lsp.syntax.roles import role_of
 from rlm_lsp.workspace.catalog import Catalog
 from rlm_lsp.workspace.name_list import obscurity
 from rlm_lsp.workspace.paths import is_within
@@ -21,6 +20,8 @@ from rlm_lsp.workspace.workspace import Workspace
 MAX_SELECTORS = 100
 MAX_SELECTOR_CHARS = 1000
 MAX_FILES = 40
+LESSER_NAMESAKES_CHARS = 600
+LESSER_NAMESAKES_LISTED = 5
 NEAR_NAMES = 5
 MINIFIED_LINE_CHARS = 1000
 
@@ -29,6 +30,15 @@ MINIFIED_LINE_CHARS = 1000
 class Definition:
     file: SourceFile
     symbol: Symbol
+
+    @property
+    def place(self) -> str:
+        """Such as `shop.py Cart.add L7-9`."""
+        symbol, outline = self.symbol, self.file.outline
+        pages = "p{}-{}".format(*pages_of(symbol, outline)) if outline.page_starts else ""
+        return " ".join(
+            filter(None, (self.file.path, symbol.qualified, span(symbol.start_line, symbol.end_line), pages))
+        )
 
     @property
     def source(self) -> str:
@@ -95,14 +105,35 @@ def _drill_anywhere(workspace: Workspace, scope: str, selectors: list[str]) -> D
     found = Drill([], [])
     for selector in selectors:
         paths = _paths_naming(catalog, scope, selector)
-        for source in map(workspace.read, paths[:MAX_FILES]):
-            symbols = sorted(named(source.outline.symbols, selector, source.path), key=obscurity)
-            found.definitions.extend(Definition(source, symbol) for symbol in symbols)
+        namesakes = [
+            Definition(source, symbol)
+            for source in map(workspace.read, paths[:MAX_FILES])
+            for symbol in sorted(named(source.outline.symbols, selector, source.path), key=obscurity)
+        ]
+        shown, lesser = _set_lesser_aside(_outermost(namesakes), selector)
+        found.definitions.extend(shown)
+        if lesser:
+            others = len(lesser) - LESSER_NAMESAKES_LISTED
+            found.notes.extend(f"Also: {it.place}" for it in lesser[:LESSER_NAMESAKES_LISTED])
+            found.notes.extend([f"And {others:,} more: see rlm_search."] * (others > 0))
         if len(paths) > MAX_FILES:
             found.notes.append(f"{len(paths) - MAX_FILES:,} more files define {selector}; qualify it or give a path.")
         elif not paths:
             found.notes.append(_not_anywhere(catalog, scope, selector))
     return Drill(found.definitions, found.notes + [catalog.progress_note] * bool(catalog.pending))
+
+
+def _set_lesser_aside(namesakes: list[Definition], selector: str) -> tuple[list[Definition], list[Definition]]:
+    """Test doubles, built copies and methods of the same name are rarely what was meant, so long ones are only named."""
+
+    def rank(definition: Definition) -> tuple[bool, bool, bool]:
+        symbol = definition.symbol
+        return is_secondary(definition.file.path), symbol.kind in VALUE_KINDS, symbol.qualified != dotted(selector)
+
+    best = min(map(rank, namesakes), default=None)
+    shown, lesser = [it for it in namesakes if rank(it) == best], [it for it in namesakes if rank(it) != best]
+    is_cheap = sum(len(it.place) + len(it.source) for it in lesser) <= LESSER_NAMESAKES_CHARS
+    return (shown + lesser, []) if is_cheap else (shown, lesser)
 
 
 def _paths_naming(catalog: Catalog, scope: str, selector: str) -> list[str]:
@@ -115,7 +146,7 @@ def _paths_naming(catalog: Catalog, scope: str, selector: str) -> list[str]:
         and (symbols := named(catalog.outline(catalog.files[path].content_id).symbols, selector, path))
     }
     in_code = [path for path, symbol in best.items() if symbol.kind != "section"]
-    return sorted(in_code or best, key=lambda path: (role_of(path) != "source", obscurity(best[path]), path))
+    return sorted(in_code or best, key=lambda path: (is_secondary(path), obscurity(best[path]), path))
 
 
 def _outermost(definitions: list[Definition]) -> list[Definition]:

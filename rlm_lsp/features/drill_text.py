@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from rlm_lsp.features.drill import Definition, Drill
 from rlm_lsp.features.phrasing import join_lines, lines_that_fit, page_of_lines, plural, shorten, span
-from rlm_lsp.features.skeleton import pages_of, render_skeleton
+from rlm_lsp.features.skeleton import render_skeleton
 from rlm_lsp.features.usage import Excerpt
 from rlm_lsp.protocol import RlmError
 from rlm_lsp.syntax.outline import CALLABLE_KINDS, Outline, Symbol
@@ -29,16 +29,9 @@ def render_drill(drill: Drill, budget: int, offset: int = 0) -> DrillText:
     return DrillText(join_lines(body.text, notes), body.excerpts)
 
 
-def header(definition: Definition) -> str:
-    symbol, outline = definition.symbol, definition.file.outline
-    pages = "p{}-{}".format(*pages_of(symbol, outline)) if outline.page_starts else ""
-    parts = (definition.file.path, symbol.qualified, span(symbol.start_line, symbol.end_line), pages)
-    return " ".join(filter(None, parts))
-
-
 def _block(*copies: Definition) -> str:
     """Definitions with the very same text share it, under a header for each."""
-    return join_lines(*map(header, copies), copies[0].source.rstrip())
+    return join_lines(*(copy.place for copy in copies), copies[0].source.rstrip())
 
 
 def _excerpt(definition: Definition, first_line: int = 0, last_line: int = 0) -> Excerpt:
@@ -54,7 +47,7 @@ def _render_several(definitions: list[Definition], room: int, offset: int) -> Dr
     if len(blocks) == len(copies):
         return DrillText("\n".join(blocks).rstrip("\n"), list(map(_excerpt, definitions)))
     advice = "Over the budget; drill one by its path and first line (L120):"
-    spare = room - len(advice) - sum(len(header(definition)) + 1 for definition in definitions)
+    spare = room - len(advice) - sum(len(definition.place) + 1 for definition in definitions)
     are_namesakes = len({definition.symbol.name for definition in definitions}) == 1
     shown: list[Definition] = []
     listed: list[Definition] = []
@@ -67,7 +60,7 @@ def _render_several(definitions: list[Definition], room: int, offset: int) -> Dr
         else:
             listed.append(definition)
     text = "".join(_block(definition) + "\n\n" for definition in shown) + advice
-    listing = page_of_lines(list(map(header, listed)), offset, room - len(text))
+    listing = page_of_lines([definition.place for definition in listed], offset, room - len(text))
     return DrillText(join_lines(text, listing), list(map(_excerpt, shown)))
 
 
@@ -78,8 +71,9 @@ def _render_one(definition: Definition, room: int, offset: int) -> DrillText:
     symbol, outline = definition.symbol, definition.file.outline
     members = outline.inside(outline.symbols.index(symbol)) if symbol.name else ()
     if members and symbol.kind not in CALLABLE_KINDS and symbol.kind != "section":
-        advice = f"too big, so this is its outline; drill members, or {span(symbol.start_line, symbol.end_line)}"
-        return DrillText(render_skeleton(header(definition), [advice], Outline(members), {}, room, offset), [])
+        advice = f"too big, so here is its outline; drill members, or page {span(symbol.start_line, symbol.end_line)}"
+        title = join_lines(definition.place, symbol.signature)
+        return DrillText(render_skeleton(title, [advice], Outline(members), {}, room, offset), [])
     return _render_page(definition, members if symbol.kind == "section" and not offset else (), room, offset)
 
 
@@ -87,13 +81,13 @@ def _render_page(definition: Definition, subsections: tuple[Symbol, ...], room: 
     """`offset` counts characters, so that even one endless line can be read in full."""
     source, symbol = definition.source, definition.symbol
     if offset >= len(source):
-        raise RlmError(f"offset {offset} is past the end: {header(definition)} has {plural(len(source), 'character')}.")
+        raise RlmError(f"offset {offset} is past the end: {definition.place} has {plural(len(source), 'character')}.")
     titles = "; ".join(section.name for section in subsections if section.depth == symbol.depth + 1)
     choices = shorten(f" Or drill a subsection: {titles}", min(SUBSECTIONS_CHARS, room // 4)) if titles else ""
 
     def frame(first_line: int, last_line: int, page: str, next_offset: int) -> str:
         footer = f"\nContinues: offset={next_offset}.{choices}" if next_offset else ""
-        return f"{header(definition)} (showing {span(first_line, last_line)})\n{page}{footer}"
+        return f"{definition.place} (showing {span(first_line, last_line)})\n{page}{footer}"
 
     size = max(room - len(frame(symbol.end_line, symbol.end_line, "", len(source))), 1)
     end = offset + size

@@ -23,7 +23,7 @@ MATCHES: tuple[Match, ...] = ("exact", "prefix", "substring", "fuzzy")
 
 DEFAULT_CHARS = 2000
 CHARS_PER_HIT = 70
-INEXACT_BESIDE_EXACT = 8
+INEXACT_BESIDE_EXACT = 5
 FEW_HITS = 4
 """With fewer hits than this, near spellings are added."""
 LEAST_SIMILARITY = 75
@@ -31,6 +31,7 @@ LEAST_SIMILARITY_BESIDE_HITS = 80
 INEXACT_NAMESAKES = 3
 MAX_CANDIDATES = 10_000
 LONGEST_NAME = 300
+_DECLARATION_FILES = (".d.ts", ".d.cts", ".d.mts", ".pyi")
 
 
 @dataclass(frozen=True)
@@ -77,6 +78,11 @@ def search(workspace: Workspace, query: str, path: str, limit: int) -> SearchRes
     return result if swept is catalog else find_symbols(swept, query, scope, limit)
 
 
+def is_secondary(path: str) -> bool:
+    """Tests, docs, copies of all kinds, and files that only declare what another implements."""
+    return role_of(path) != "source" or path.endswith(_DECLARATION_FILES)
+
+
 def find_symbols(catalog: Catalog, query: str, scope: str, limit: int) -> SearchResult:
     query = query.strip()
     if not name_part(query) or len(query) > LONGEST_NAME:
@@ -95,9 +101,7 @@ def find_symbols(catalog: Catalog, query: str, scope: str, limit: int) -> Search
     # The scan ignores letter case, which now decides among the exact matches in the same kind of file.
     hits.sort(
         key=lambda hit: (
-            (False, role_of(hit.path) != "source", hit.symbol.name not in (query, name))
-            if hit.match == "exact"
-            else (True,)
+            (False, is_secondary(hit.path), hit.symbol.name not in (query, name)) if hit.match == "exact" else (True,)
         )
     )
     return SearchResult(hits, len(candidates), scan.is_complete, catalog.progress_note)
@@ -179,7 +183,7 @@ class _Scan:
             graded = [(entry, found) for entry in find_names(names, needle) if (found := grade(entry.name))]
             for path in self._catalog.paths_of(content_id) if graded else ():
                 if is_within(path, self._scope):
-                    secondary = role_of(path) != "source"
+                    secondary = is_secondary(path)
                     for entry, (match, distance) in graded:
                         rank = (MATCHES.index(match), distance, secondary, entry.obscurity, len(entry.name))
                         yield _Candidate(*rank, path, content_id, entry)

@@ -18,6 +18,7 @@ PREVIEW_WIDTH = 200
 # What a map may take however high the ceiling is.
 CHARS_PER_DEFINITION = 130
 CHARS_PER_VALUE = 50
+CHARS_PER_SUMMARY = 60
 SMALLEST_TARGET = 1500
 
 
@@ -64,12 +65,17 @@ def render_skeleton(
         raise RlmError(f"offset {offset} is past the end: there are {plural(len(symbols), 'symbol')}.")
     allowance = sum(CHARS_PER_VALUE if symbol.kind in VALUE_KINDS else CHARS_PER_DEFINITION for symbol in symbols)
     target = min(budget, max(allowance, SMALLEST_TARGET))
+    with_summaries = min(budget, target + CHARS_PER_SUMMARY * len(summaries))
+    # Summaries that don't fit give way to doc lines, so a map is never poorer for having them.
+    attempts = [(_DETAILS[0], summaries, target), (_DETAILS[1], summaries, with_summaries)] if summaries else []
+    attempts += [(detail, {}, target if detail.doc_width else budget) for detail in _DETAILS]
     # No detail fits when even the shortest lines can't, which spares building them for a huge file.
-    for detail in _DETAILS if len(symbols) * len(" # L1\n") < budget else ():
+    for detail, shown, room in attempts if len(symbols) * len(" # L1\n") < budget else ():
         header = _header(title, [*facts, detail.note])
-        rows = [_row(symbol, outline, detail, summaries.get(symbol, "")) for symbol in symbols]
-        if len(header) + _length(rows) <= (target if detail.doc_width else budget):
-            return join_lines(header, *rows[offset:])
+        rows = [_row(symbol, outline, detail, shown.get(symbol, "")) for symbol in symbols]
+        if len(header) + _length(rows) <= room:
+            # Names that are declared together, as in `int a, b;`, share their line.
+            return join_lines(header, *dict.fromkeys(rows[offset:]))
     room = budget - len(_header(title, [*facts, _COLLAPSED_NOTE])) - 1
     rows = _collapse(symbols, [_row(symbol, outline, _DETAILS[-1], "") for symbol in symbols], room)
     note = _COLLAPSED_NOTE if len(rows) < len(symbols) else _DETAILS[-1].note

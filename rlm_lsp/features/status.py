@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from rlm_lsp.features.phrasing import join_lines, plural, shorten
 from rlm_lsp.features.usage import Usage
 from rlm_lsp.protocol import RlmError
-from rlm_lsp.syntax.languages import LANGUAGE_NAMES
 from rlm_lsp.workspace.workspace import Workspace
 
 EXAMPLES_PER_REASON = 3
@@ -26,13 +25,7 @@ class Status:
 
 
 def gather_status(workspace: Workspace) -> Status:
-    settings = workspace.settings
-    problems = [*settings.problems]
-    problems += [
-        f"RLM_EXTENSIONS maps {extension} to {language}, which is not one of {', '.join(sorted(LANGUAGE_NAMES))}"
-        for extension, language in settings.extensions.items()
-        if language not in LANGUAGE_NAMES
-    ]
+    problems = [*workspace.settings.problems]
     try:
         catalog = workspace.catalog(patience=0)
         reasons = workspace.left_out() | {path: file.problem for path, file in catalog.files.items() if file.problem}

@@ -29,6 +29,7 @@ FILES = {
     "twins.py": "".join(f"class T{n}:\n    def run(self):\n        return '{'x' * 900}{n}'\n" for n in range(12)),
     "copy_a.py": "def copied():\n    return 1\n",
     "copy_b.py": "\ndef copied():\n    return 1\n",
+    "tests/doubles.py": f"class Circle:\n    pad = '{'x' * 700}'\n",
     "min.js": "var p=[" + "1," * 5000 + "];function tiny(a){return a}function other(){}\n",
     "guide.md": "# Guide\n\n## Install\n\n### Linux\n\napt\n\n## Use `run()`\n\n### Linux\n\nrun\n",
 }
@@ -124,6 +125,11 @@ def test_namesakes_that_do_not_fit_are_listed(agent):
 def test_identical_copies_share_their_text(agent):
     text = agent.call("rlm_drill", symbol="copied")
     assert text == "copy_a.py copied L1-2\ncopy_b.py copied L2-3\ndef copied():\n    return 1"
+
+
+def test_without_a_path_a_long_test_double_is_only_named(agent):
+    text = agent.call("rlm_drill", symbol="Circle")
+    assert text.endswith("return math.pi\nAlso: tests/doubles.py Circle L1-2")
 
 
 def test_minified_code_gives_the_definition_and_not_its_line(agent):

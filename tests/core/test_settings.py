@@ -17,7 +17,7 @@ def test_the_ceiling_holds_for_every_reply(product):
 def test_a_bad_value_is_named_in_the_status(product):
     status = product.text(product.project(), "status", RLM_MAX_RESPONSE="lots", RLM_EXTENSIONS=".x=klingon")
     assert "RLM_MAX_RESPONSE=lots is ignored: expected a whole number" in status
-    assert "maps .x to klingon, which is not one of" in status
+    assert "RLM_EXTENSIONS=.x=klingon is ignored: klingon is not one of" in status
 
 
 def test_more_extensions(product):
