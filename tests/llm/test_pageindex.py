@@ -35,7 +35,7 @@ def pdf_of(flowables):
 
 def manual():
     styles = getSampleStyleSheet()
-    flowables = [Paragraph("Pump Manual", styles["Title"])]
+    flowables = [Paragraph("Pump Manual", styles["Title"].clone("Cover", fontSize=30, leading=60))]
     for title in TITLES:
         flowables.append(Paragraph(title, styles["Heading2" if "." in title else "Heading1"]))
         flowables += [Paragraph(prose(title.split()[1], 14), styles["BodyText"]) for _ in range(4)]

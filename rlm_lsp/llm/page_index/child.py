@@ -34,6 +34,7 @@ def main() -> None:
 
 
 def _find_headings() -> list[Node]:
+    """Levels count from 1, and the document's title has level 0."""
     from pageindex import page_index_flash
     from pageindex.utils import INTRO_SUFFIX
 
@@ -45,9 +46,8 @@ def _find_headings() -> list[Node]:
         for level, node in _walk(found["structure"])
         if not node["title"].endswith(INTRO_SUFFIX)
     ]
-    # What PageIndex takes for the document's title may be its first heading, and else heads the front matter.
     if (title := found.get("doc_title")) and headings[0]["title"] not in {title, "Preface"}:
-        headings.insert(0, {"level": 1, "title": title, "page": 1})
+        headings.insert(0, {"level": 0, "title": title, "page": 1})
     return headings
 
 

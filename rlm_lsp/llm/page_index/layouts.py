@@ -63,4 +63,6 @@ def _placed(found: list[dict[str, Any]], source: SourceFile) -> list[Heading]:
         rest = range(min(max(page.start, headings[-1].body_line if headings else 0), page[-1]), page.stop)
         lines = title_lines(title, source.lines, rest) or title_lines(title, source.lines, page) or rest[:0]
         headings.append(Heading(node["level"], title, lines.start, lines.start, lines.stop))
-    return sorted(headings, key=lambda heading: heading.first_line)
+    headings.sort(key=lambda heading: heading.first_line)
+    # The document's title heads the text before the first section. Anywhere else it would swallow sections.
+    return [it._replace(level=it.level or 1) for it in headings if it.level or it is headings[0]]
