@@ -28,10 +28,12 @@ MODEL_SECONDS = 23
 
 @dataclass(frozen=True)
 class Oversight:
-    """How a caller follows a search and stops it."""
+    """How a caller follows a search, stops it, and bounds what a model does in it."""
 
     cancelled: threading.Event = field(default_factory=threading.Event)
     progress: Callable[[str, int, int], None] = lambda message, done, total: None
+    seconds: float = MODEL_SECONDS
+    most_validations: int = MODEL_VALIDATIONS
 
 
 @dataclass(frozen=True)
@@ -63,7 +65,8 @@ def navigate(
     oversight: Oversight | None = None,
 ) -> Navigation:
     """With a `session_id`, an empty query or path stands for the session's own."""
-    deadline, oversight = time.monotonic() + MODEL_SECONDS, oversight or Oversight()
+    oversight = oversight or Oversight()
+    deadline = time.monotonic() + oversight.seconds
     session, query, scope = _open_session(workspace, session_id, query, path)
     catalog = workspace.catalog()
     ranking, reader = rank(catalog, query, scope), Reader(workspace, catalog, scope)
@@ -127,7 +130,7 @@ def _search_with_model(
         return _search_offline(search_by, oversight, f"Searched offline. {reason}")
     search, consultation = search_by(model), Consultation(client, deadline, oversight.cancelled)
     ranking = search.leads.ranking
-    limits = Limits(MODEL_VALIDATIONS, deadline, oversight.cancelled)
+    limits = Limits(oversight.most_validations, deadline, oversight.cancelled)
     search.run(model_roles(workspace, consultation, ranking.terms), limits, oversight.progress)
     verdicts = [visit.verdict for visit in search.session.visits.values()]
     if not verdicts:

@@ -173,11 +173,10 @@ def test_a_rejected_key_is_tried_once(api, in_process):
     assert len(api.requests) == 1
 
 
-def test_a_stall_ends_at_the_deadline(api, ask, in_process, monkeypatch):
-    monkeypatch.setattr("rlm_lsp.navigator.navigate.MODEL_SECONDS", 1)
+def test_a_stall_ends_at_the_deadline(api, ask, in_process):
     api.respond = lambda request: Stall()
     with in_process() as search:
-        note, _, rest = search().answer.text.partition("\n")
+        note, _, rest = search(oversight=Oversight(seconds=1)).answer.text.partition("\n")
     assert note.startswith("Searched offline.")
     assert rest == ask(useModel=False)["text"]
 

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from itertools import accumulate
 
 from rlm_lsp.features.drill import Definition
-from rlm_lsp.features.drill_text import header
 from rlm_lsp.features.phrasing import shorten, span
 from rlm_lsp.features.usage import Excerpt
 from rlm_lsp.syntax.outline import CALLABLE_KINDS
@@ -27,7 +26,7 @@ class Passage:
 
 def whole_passage(definition: Definition) -> Passage:
     file, symbol = definition.file, definition.symbol
-    text = f"{header(definition)}\n{definition.source.rstrip()}"
+    text = f"{definition.place}\n{definition.source.rstrip()}"
     return Passage(text, [Excerpt(file.path, file.digest, symbol.start_line, symbol.end_line)])
 
 
@@ -37,7 +36,7 @@ def passage(definition: Definition, terms: Mapping[str, float], allowance: int) 
     if len(whole.text) <= allowance:
         return whole
     file, symbol = definition.file, definition.symbol
-    title = f"{header(definition)} (in part; rlm_drill gives the rest)"
+    title = f"{definition.place} (in part; rlm_drill gives the rest)"
     room = allowance - len(title) - len(_gap(symbol.end_line, symbol.end_line)) - 2
     if room < _SMALLEST_PART:
         return None

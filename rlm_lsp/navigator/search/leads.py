@@ -12,7 +12,7 @@ from rlm_lsp.syntax.outline import Symbol
 TOP_LEVEL = "(top level)"
 MOST_CONFIDENCE = 0.9
 """No verdict is trusted further, so a wrong one can't bury the ranking's clear favourite."""
-FIRM = 0.5
+_FIRM = 0.5
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class Verdict:
 
     @property
     def is_firm(self) -> bool:
-        return self.confidence >= FIRM
+        return self.confidence >= _FIRM
 
     @property
     def value(self) -> float:

@@ -5,18 +5,21 @@ from collections.abc import Mapping, Sequence
 
 from rlm_lsp.features.drill import Definition
 from rlm_lsp.navigator.search.callees import called_names
-from rlm_lsp.navigator.search.leads import FIRM, Lead, Verdict
+from rlm_lsp.navigator.search.leads import Lead, Verdict
 from rlm_lsp.navigator.search.roles import MOST_PROPOSED, Decision, Outlook, Proposal, ProposedNode, Roles, Standing
 from rlm_lsp.navigator.search.session import Session
 from rlm_lsp.syntax.words import terms_of
 
 NEGLIGIBLE = 0.001
+UNLIKELY = 0.05
+"""A rejected symbol less likely than this is blacklisted."""
 SURE = 0.9
 """A validated symbol this likely is the answer."""
 
 _KEY_TERMS = 12
 _ENOUGH_COVERED = 0.25
 _WORD_MATCH_CONFIDENCE = 0.02
+"""Enough to break a tie. The ranking has already weighed the same words, and more."""
 _MOST_DEPENDENCIES = 2
 
 
@@ -49,8 +52,6 @@ class OfflineValidator:
 
     def _verdict(self, definition: Definition) -> Verdict:
         covered = self._coverage(f"{definition.file.path} {definition.symbol.qualified} {definition.source}")
-        if not covered:
-            return Verdict(False, FIRM, "has none of the query's key words")
         calls = {name: share for name in called_names(definition) if (share := self._coverage(name))}
         dependencies = tuple(heapq.nlargest(_MOST_DEPENDENCIES, calls, key=calls.__getitem__))
         critique = f"has {covered:.0%} of the query's key words, by weight"
@@ -64,23 +65,23 @@ class OfflineValidator:
 class OfflineOrchestrator:
     def decide(self, session: Session, standing: Standing) -> Decision:
         gather = [lead.id for lead in standing.evaluated if lead.verdict and lead.verdict.valid]
-        rejected = [lead for lead in standing.evaluated if _is_firmly_rejected(lead)]
+        rejected = [lead for lead in standing.evaluated if _is_dead(lead, standing.beliefs)]
         blacklist = [lead.id for lead in rejected] + _spent_files(rejected, standing.beliefs)
         best, belief = next(iter(standing.beliefs.items()))
         if best.verdict and best.verdict.valid and belief >= SURE:
             return Decision("answer", f"{best.id} is a clear answer", gather, blacklist)
         if standing.limit:
             return Decision("answer", standing.limit, gather, blacklist)
-        if rejected == standing.evaluated and all(lead.path in blacklist for lead in rejected):
+        if rejected and rejected == standing.evaluated and all(lead.path in blacklist for lead in rejected):
             return Decision("backtrack", "these files are a dead end", gather, blacklist)
         return Decision("continue", "other leads may be better", gather, blacklist)
 
 
-def _is_firmly_rejected(lead: Lead) -> bool:
-    return lead.verdict is not None and not lead.verdict.valid and lead.verdict.is_firm
+def _is_dead(lead: Lead, beliefs: Mapping[Lead, float]) -> bool:
+    return lead.verdict is not None and not lead.verdict.valid and beliefs[lead] < UNLIKELY
 
 
 def _spent_files(rejected: Sequence[Lead], beliefs: Mapping[Lead, float]) -> list[str]:
     """Those in which nothing is left that is worth a look."""
-    alive = {lead.path for lead, belief in beliefs.items() if belief >= NEGLIGIBLE and not _is_firmly_rejected(lead)}
+    alive = {lead.path for lead, belief in beliefs.items() if belief >= NEGLIGIBLE and not _is_dead(lead, beliefs)}
     return sorted({lead.path for lead in rejected} - alive)
