@@ -124,7 +124,7 @@ def _drill_anywhere(workspace: Workspace, scope: str, selectors: list[str]) -> D
 
 
 def _set_lesser_aside(namesakes: list[Definition], selector: str) -> tuple[list[Definition], list[Definition]]:
-    """Test doubles, built copies and methods of the same name are rarely what was meant, so long ones are only named."""
+    """Test doubles, built copies and methods of that name are rarely what was meant: long ones are only named."""
 
     def rank(definition: Definition) -> tuple[bool, bool, bool]:
         symbol = definition.symbol

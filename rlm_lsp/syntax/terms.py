@@ -10,6 +10,7 @@ from rlm_lsp.syntax.words import terms_by_line, terms_of
 
 BANDS = 7
 """A term's count in a file is kept only as its band: 1, 2-3, 4-7 and so on up to 64 or more."""
+_TOP_BAND_COUNT = 1 << (BANDS - 1)
 
 
 class FileTerms(NamedTuple):
@@ -30,7 +31,7 @@ def file_terms(language: str, text: str, outline: Outline) -> FileTerms:
     counts = Counter(lines.split())
     bands: list[list[str]] = [[] for _ in range(BANDS)]
     for term, count in counts.items():
-        bands[min(count.bit_length(), BANDS) - 1].append(term)
+        bands[count.bit_length() - 1 if count < _TOP_BAND_COUNT else -1].append(term)
     names = {symbol.name for symbol in outline.symbols if symbol.depth == 0 or symbol.kind not in VALUE_KINDS}
     defined = {definition_term(symbol.name) for symbol in outline.symbols if symbol.name.isidentifier()}
     return FileTerms(

@@ -51,9 +51,8 @@ def terms_by_line(text: str) -> tuple[str, str]:
     blanked = text.encode(errors="replace").translate(_BLANK_PUNCTUATION).decode()
     words = blanked.replace("\n", f" {_LINE_END} ").split()
     distinct = " ".join(set(words) - {_LINE_END})
-    return " ".join(map(_spellings.__getitem__, words)), distinct if distinct.isascii() else " ".join(
-        words_of(distinct)
-    )
+    lines = " ".join(map(_spellings.__getitem__, words))
+    return lines, distinct if distinct.isascii() else " ".join(words_of(distinct))
 
 
 def _word_terms(word: str) -> list[str]:
