@@ -51,7 +51,7 @@ def header_signature(before: str, name: str, after: str, type_first: bool) -> st
         ([parameter.text for parameter in parameters], _SHORT),
         ([parameter.text for parameter in parameters], _MAX_RESULT // 2),
         ([parameter.name + parameter.default for parameter in parameters], _MAX_RESULT),
-        ([parameter.name for parameter in parameters], _MAX_RESULT // 2),
+        ([parameter.name + "?" * bool(parameter.default) for parameter in parameters], _MAX_RESULT // 2),
     ):
         listed, tail = ", ".join(items), ")" + _shorten(result, result_limit)
         if len(head) + len(listed) + len(tail) <= MAX_SIGNATURE:
