@@ -6,7 +6,7 @@ import os
 import subprocess
 from typing import Any
 
-from pydantic import TypeAdapter
+from pydantic import TypeAdapter, ValidationError
 
 from rlm_lsp.hooks.briefing import SYSTEM, Briefing
 from rlm_lsp.hooks.modes import find_claude
@@ -45,17 +45,18 @@ def explore(workspace: Workspace, request: str, *, purpose: str, seconds: float)
             timeout=seconds,
         )
     except subprocess.TimeoutExpired as error:
+        _record_spending(ledger, purpose, settings.model, _events(error.stdout or b""))
         raise ModelError(f"claude gave no answer within {seconds:.0f} s.") from error
     except OSError as error:
         raise ModelError(f"Can't start claude: {error}.") from error
+    events = _events(done.stdout)
+    _record_spending(ledger, purpose, settings.model, events)
+    result = _result(events)
     try:
-        result = json.loads(done.stdout)
-        # With `verbose` in the user's settings, every message is printed, and the result comes last.
-        result = result[-1] if isinstance(result, list) else result
-        _record_spending(ledger, purpose, settings.model, result)
-        return _BRIEFING.validate_python(result["structured_output"])
-    except (ValueError, LookupError, TypeError, AttributeError) as error:
-        said = one_line((done.stderr or done.stdout).decode(errors="replace"), 300)
+        # The answer can be missing even from a run that reports success.
+        return _BRIEFING.validate_python(result.get("structured_output"))
+    except ValidationError as error:
+        said = one_line(str(result.get("result") or result.get("subtype") or done.stderr.decode(errors="replace")), 300)
         raise ModelError(f"claude gave no briefing (exit code {done.returncode}): {said}") from error
 
 
@@ -63,7 +64,7 @@ def _options(settings: Settings, turns: int) -> list[str]:
     """There is no --allowedTools: it grants and never restricts, and would let the child read outside the project."""
     overrides = {"disableAllHooks": True, "permissions": {"deny": [f"Read({glob})" for glob in _SECRETS.split()]}}
     return [
-        *("-p", "--output-format", "json", "--no-session-persistence"),
+        *("-p", "--output-format", "stream-json", "--verbose", "--no-session-persistence"),
         *("--safe-mode", "--strict-mcp-config", "--settings", json.dumps(overrides)),
         *("--tools", "Read,Glob,Grep", "--permission-mode", "dontAsk"),
         # The alias also works through Bedrock and Vertex, whose models have other names.
@@ -74,10 +75,24 @@ def _options(settings: Settings, turns: int) -> list[str]:
     ]
 
 
-def _record_spending(ledger: Ledger, purpose: str, first_model: str, result: dict[str, Any]) -> None:
-    for model, usage in result.get("modelUsage", {}).items():
-        tokens_in = sum(usage.get(f"{kind}Tokens", 0) for kind in ("input", "cacheReadInput", "cacheCreationInput"))
-        ledger.add_tokens(purpose, model, tokens_in, usage.get("outputTokens", 0))
+def _events(printed: bytes) -> list[dict[str, Any]]:
+    events = []
+    for line in printed.split(b"\n"):
+        with contextlib.suppress(ValueError):
+            events.append(json.loads(line))
+    return [event for event in events if isinstance(event, dict)]
+
+
+def _result(events: list[dict[str, Any]]) -> dict[str, Any]:
+    return next((event for event in events if event.get("type") == "result"), {})
+
+
+def _record_spending(ledger: Ledger, purpose: str, model: str, events: list[dict[str, Any]]) -> None:
+    """Calls are counted by their messages, since the result's `num_turns` also counts each use of a tool."""
+    messages = {event["message"]["id"] for event in events if event.get("type") == "assistant"}
     with contextlib.suppress(ModelError):  # The cap was reached meanwhile.
-        for _ in range(result.get("num_turns", 1) - 1):
-            ledger.count_call(purpose, first_model)
+        for _ in range(len(messages) - 1):
+            ledger.count_call(purpose, model)
+    for billed_model, usage in _result(events).get("modelUsage", {}).items():
+        tokens_in = sum(usage.get(f"{kind}Tokens", 0) for kind in ("input", "cacheReadInput", "cacheCreationInput"))
+        ledger.add_tokens(purpose, billed_model, tokens_in, usage.get("outputTokens", 0))

@@ -10,13 +10,13 @@ from rlm_lsp.hooks.research import Research
 from rlm_lsp.llm.calls import ModelError, Question
 from rlm_lsp.llm.client import client_of
 from rlm_lsp.llm.questions import ask, embed
-from rlm_lsp.navigator.navigate import navigate
+from rlm_lsp.navigator.navigate import Oversight, navigate
 from rlm_lsp.protocol import RlmError
 from rlm_lsp.workspace.workspace import Workspace
 
 PURPOSE = "prompt research"
 EVIDENCE_CHARS = 8000
-EMBEDDING_SECONDS = 4
+EMBEDDING_SHARE = 0.2
 SPARE_SECONDS = 1.5
 """Kept back from a model, so that what the index found can still be sent in time."""
 SEARCH_SHARE = 0.6
@@ -47,7 +47,7 @@ def research_with_model(job: Job, workspace: Workspace, mode: str, prompt: str, 
 
 def embedding_of(job: Job, workspace: Workspace, prompt: str) -> list[float]:
     """Empty if the service fails."""
-    seconds = min(EMBEDDING_SECONDS, _allowed(job) / 2)
+    seconds = _allowed(job) * EMBEDDING_SHARE
     try:
         return embed(client_of(workspace), prompt, purpose="prompt cache", seconds=seconds)
     except ModelError as error:
@@ -56,7 +56,8 @@ def embedding_of(job: Job, workspace: Workspace, prompt: str) -> list[float]:
 
 
 def _search(job: Job, workspace: Workspace, prompt: str, *, use_model: bool) -> str:
-    return navigate(workspace, prompt, budget=EVIDENCE_CHARS, use_model=use_model).answer.text
+    limits = Oversight(seconds=_allowed(job) * SEARCH_SHARE, most_validations=job.settings.max_turns)
+    return navigate(workspace, prompt, budget=EVIDENCE_CHARS, use_model=use_model, oversight=limits).answer.text
 
 
 def _allowed(job: Job) -> float:

@@ -153,6 +153,7 @@ def test_agentic_research_can_neither_write_nor_recurse(product, claude):
     assert "step_499" in explored.result(read) and all(map(explored.failed, forbidden))
     assert not (root / "made").exists() and "hunter2" not in text_of(transcript.requests)
     assert len(explored.requests) == 2
+    assert "Model calls today: 2 of 500, 2,200 tokens" in product.text(root, "status")
     assert [(row["hook"], row["mode"]) for row in metrics(product)] == [("prompt", "agentic")]
 
 
