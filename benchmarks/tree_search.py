@@ -1,7 +1,7 @@
 """Scores `navigate` against flat ranking, on files of labelled queries. See ranking_rows.py for their shape.
 
 Only what a reply's text names is scored. `--model` adds the model's roles: it needs ANTHROPIC_API_KEY, sends source to
-the model and costs up to 18 calls a row, so raise RLM_DAILY_MODEL_CALLS or pass `--rows`.
+the model and costs about 17 calls a row, so raise RLM_DAILY_MODEL_CALLS or pass `--rows`.
 """
 
 import argparse

@@ -13,10 +13,10 @@ from rlm_lsp.features.phrasing import join_lines, lines_that_fit, span
 from rlm_lsp.features.usage import Excerpt
 from rlm_lsp.navigator.ranking import rank
 from rlm_lsp.navigator.search.leads import Leads
-from rlm_lsp.navigator.search.reader import Reader
+from rlm_lsp.navigator.search.reader import Reader, opening_of
 from rlm_lsp.navigator.served import unserved_lines
 from rlm_lsp.protocol import RlmError
-from rlm_lsp.syntax.outline import CALLABLE_KINDS, Symbol
+from rlm_lsp.syntax.outline import Symbol
 from rlm_lsp.workspace.workspace import Workspace
 
 MOST_CANDIDATES = 6
@@ -93,7 +93,7 @@ def render_assessment(assessment: Assessment, budget: int) -> str:
 
 def _candidate(definition: Definition, score: float, summary: str, served: Sequence[Excerpt]) -> Candidate:
     file, symbol = definition.file, definition.symbol
-    part = _ranked_part(definition)
+    part = opening_of(definition)
     unserved, every = unserved_lines(part, served), unserved_lines(part, [])
     state: State = "unread"
     if not unserved:
@@ -107,17 +107,6 @@ def _candidate(definition: Definition, score: float, summary: str, served: Seque
     by_name = symbol.name and part.symbol == symbol and state != "partial"
     selector = symbol.qualified if by_name or not unserved else span(unserved[0], unserved[-1])
     return Candidate(file.path, symbol, score, state, selector)
-
-
-def _ranked_part(definition: Definition) -> Definition:
-    """For a type or a section, the lines before its methods or subsections, which are candidates of their own."""
-    symbol, outline = definition.symbol, definition.file.outline
-    if not symbol.name or symbol.kind in CALLABLE_KINDS:
-        return definition
-    members = outline.inside(outline.symbols.index(symbol))
-    first = next((it for it in members if it.kind in CALLABLE_KINDS or it.kind == "section"), None)
-    end_line = max(first.start_line - 1, symbol.start_line) if first else symbol.end_line
-    return Definition(definition.file, symbol._replace(end_line=end_line))
 
 
 def _was_served_before_a_change(definition: Definition, excerpt: Excerpt) -> bool:

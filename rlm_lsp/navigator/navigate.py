@@ -90,7 +90,7 @@ def navigate(
             outcome.note,
         ]
         appendix = lines_that_fit(explanation(search), budget // 2) if explain and findings.best else []
-        footer = f"For more source, repeat with session_id={stem_of(session)}"
+        footer = f"More source: session_id={stem_of(session)}"
         framing = Framing(warnings, footer, appendix, outcome.matches_well, ranking.terms, session.served)
         answer = render_answer(findings, framing, budget)
         session.served += answer.excerpts

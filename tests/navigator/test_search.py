@@ -89,7 +89,7 @@ def test_one_verdict_does_not_bury_a_clear_favourite(start):
 
 @pytest.mark.parametrize(("reward", "chosen"), [(0.0, SHIPS[1]), (0.9, TRACKS[0])])
 def test_selection_returns_to_a_file_only_if_it_paid(start, reward, chosen):
-    first, *others = start({SHIPS[0]: 0.5, TRACKS[0]: 0.24, SHIPS[1]: 0.26}).leads
+    first, *others = start({SHIPS[0]: 0.5, TRACKS[0]: 0.3, SHIPS[1]: 0.2}).leads
     tree = Tree([first, *others])
     tree.back_up(tree.reach(first), reward)
     assert [node.id for node in tree.select(others, 1)] == [chosen]

@@ -13,7 +13,7 @@ from rlm_lsp.syntax.outline import CALLABLE_KINDS
 from rlm_lsp.syntax.words import terms_of
 
 _OPENING_LINES = 3
-_LONGEST_LINE = 300
+_LONGEST_LINE = 1000
 _SMALLEST_PART = 40
 
 

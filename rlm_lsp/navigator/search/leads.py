@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
 from operator import attrgetter
 
 from rlm_lsp.navigator.ranking import RankedFile, Ranking
@@ -49,15 +48,13 @@ class Lead:
     suggested: float = 0.0
     """The probability that it owes to a caller or to the Explorer."""
     verdict: Verdict | None = None
+    id: str = field(init=False)
     weight: float = field(init=False)
     """Its belief, not yet normalised."""
 
     def __post_init__(self) -> None:
+        self.id = f"{self.path}::{self.name or TOP_LEVEL}"
         self._reweigh()
-
-    @cached_property
-    def id(self) -> str:
-        return f"{self.path}::{self.name or TOP_LEVEL}"
 
     @property
     def prior(self) -> float:

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from rlm_lsp.features.drill import Definition
 from rlm_lsp.navigator.search.callees import called_names
 from rlm_lsp.navigator.search.leads import Lead, Verdict
+from rlm_lsp.navigator.search.reader import opening_of
 from rlm_lsp.navigator.search.roles import MOST_PROPOSED, Decision, Outlook, Proposal, ProposedNode, Roles, Standing
 from rlm_lsp.navigator.search.session import Session
 from rlm_lsp.syntax.words import terms_of
@@ -48,7 +49,7 @@ class OfflineValidator:
         self._terms = {term: terms[term] for term in heapq.nlargest(_KEY_TERMS, terms, key=terms.__getitem__)}
 
     def validate(self, session: Session, definitions: Sequence[Definition]) -> list[Verdict]:
-        return [self._verdict(definition) for definition in definitions]
+        return [self._verdict(opening_of(definition)) for definition in definitions]
 
     def _verdict(self, definition: Definition) -> Verdict:
         covered = self._coverage(f"{definition.file.path} {definition.symbol.qualified} {definition.source}")
