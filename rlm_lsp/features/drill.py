@@ -5,8 +5,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from rlm_lsp.features.enrichment import enrich
+from rlm_lsp.features.name_scan import is_secondary
 from rlm_lsp.features.phrasing import join_lines, shorten, span
-from rlm_lsp.features.search import find_symbols, is_secondary
+from rlm_lsp.features.search import find_symbols
 from rlm_lsp.features.selectors import bare_names, dotted, is_place, named, select
 from rlm_lsp.features.skeleton import explain_refusal, pages_of
 from rlm_lsp.protocol import RlmError

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from lsprotocol import types
 
-from rlm_lsp.features.search import MATCHES, search
+from rlm_lsp.features.name_scan import MATCHES
+from rlm_lsp.features.search import search
 from rlm_lsp.server.core import Server
 from rlm_lsp.server.documents import read_document
 from rlm_lsp.server.positions import Positions

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any, TypeVar, cast
 
 from rlm_lsp.syntax.outline import Outline, Symbol
-from rlm_lsp.workspace.name_list import whole_name
+from rlm_lsp.workspace.name_list import might_hold, whole_name
 from rlm_lsp.workspace.store import IndexedFile, Store
 
 T = TypeVar("T")
@@ -39,14 +39,18 @@ class Catalog:
         return Outline() if content_id is None else self._store.outline(content_id)
 
     @cached_property
-    def names(self) -> Mapping[int, bytes]:
-        """For each content, its symbols' names in the form of `name_list`."""
-        return self._store.names(self._paths)
+    def vocabularies(self) -> Mapping[int, bytes]:
+        """By content. See `name_list`."""
+        return self._store.vocabularies(self._paths)
+
+    def names(self, content_id: int) -> bytes:
+        """See `name_list`."""
+        return self._store.names(content_id)
 
     def paths_defining(self, name: str) -> list[str]:
         """The files with a symbol of this bare name, in any letter case."""
-        line = whole_name(name)
-        contents = [content_id for content_id, names in self.names.items() if line in names]
+        needle = whole_name(name)
+        contents = (it for it in might_hold(self.vocabularies, needle) if needle in self.names(it))
         return sorted(path for content_id in contents for path in self._paths[content_id])
 
     def definitions(self, name: str) -> list[tuple[str, Symbol]]:
@@ -70,7 +74,9 @@ class Catalog:
     @cached_property
     def _paths(self) -> dict[int, list[str]]:
         paths = defaultdict(list)
-        for path, file in sorted(self.files.items()):
+        for path, file in self.files.items():
             if file.content_id is not None:
                 paths[file.content_id].append(path)
+        for copies in paths.values():
+            copies.sort()
         return dict(paths)

@@ -2,15 +2,20 @@
 
 Each symbol, in outline order, is a line end, its name in lower case, a tab, and one control character for its
 obscurity. A name can therefore be matched whole, by its start or anywhere with a plain `find`.
+
+A content's *vocabulary* is the distinct pieces of that string between underscores. In generated headers it is a
+hundredth of the size, so it stays in memory and tells which lists are worth loading.
 """
 
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from rlm_lsp.syntax.outline import VALUE_KINDS, Symbol
 
 _LOWEST_MARK = 0x10
 _DEEPEST = 3
+_MARK = re.compile(rb"(?<=\t).")
 
 
 class NameMatch(NamedTuple):
@@ -28,6 +33,17 @@ def obscurity(symbol: Symbol) -> int:
 def pack_names(symbols: Iterable[Symbol]) -> bytes:
     entries = [f"\n{' '.join(symbol.name.split())}\t{chr(_LOWEST_MARK + obscurity(symbol))}" for symbol in symbols]
     return "".join(entries).lower().encode()
+
+
+def vocabulary_of(names: bytes) -> bytes:
+    return b"_".join(set(_MARK.sub(b"_", names).split(b"_")))
+
+
+def might_hold(vocabularies: Mapping[int, bytes], needle: bytes) -> Mapping[int, bytes]:
+    """Those of the vocabularies whose names may hold the needle."""
+    for piece in sorted(filter(None, needle.split(b"_")), key=len, reverse=True):
+        vocabularies = {key: vocabulary for key, vocabulary in vocabularies.items() if piece in vocabulary}
+    return vocabularies
 
 
 def name_part(text: str) -> bytes:
@@ -51,5 +67,5 @@ def find_names(names: bytes, needle: bytes) -> Iterator[NameMatch]:
         position = names.find(needle, end + 2)
 
 
-def symbol_index(names: bytes, match: NameMatch) -> int:
-    return names.count(b"\n", 0, match.offset)
+def symbol_index(names: bytes, offset: int) -> int:
+    return names.count(b"\n", 0, offset)

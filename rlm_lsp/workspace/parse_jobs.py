@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from rlm_lsp.syntax.languages import DOCUMENT_LANGUAGES
 from rlm_lsp.syntax.outline import Fold, Occurrence, Outline, Symbol
-from rlm_lsp.workspace.name_list import pack_names
+from rlm_lsp.workspace.name_list import pack_names, vocabulary_of
 
 if TYPE_CHECKING:
     from rlm_lsp.syntax.terms import FileTerms
@@ -28,7 +28,8 @@ class Parsed(NamedTuple):
     extracted_text: str = ""
     """A PDF's text."""
     names: bytes = b""
-    """See `name_list`."""
+    vocabulary: bytes = b""
+    """See `name_list` for both."""
     terms: "FileTerms | None" = None
 
 
@@ -40,7 +41,8 @@ def parse(language: str, content: str | bytes, for_index: bool) -> Parsed:
         return parsed
     from rlm_lsp.syntax.terms import file_terms
 
-    return parsed._replace(names=pack_names(outline.symbols), terms=file_terms(language, text, outline))
+    names = pack_names(outline.symbols)
+    return parsed._replace(names=names, vocabulary=vocabulary_of(names), terms=file_terms(language, text, outline))
 
 
 def find_occurrences(language: str, text: str, name: str) -> list[Occurrence]:

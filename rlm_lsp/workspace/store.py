@@ -7,7 +7,7 @@ import sqlite3
 import sys
 import time
 import zlib
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
@@ -25,8 +25,9 @@ CREATE TABLE IF NOT EXISTS files (
     stamp INTEGER NOT NULL, problem TEXT NOT NULL
 ) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS contents (
-    id INTEGER PRIMARY KEY AUTOINCREMENT, digest BLOB NOT NULL UNIQUE, problem TEXT NOT NULL, names BLOB NOT NULL
+    id INTEGER PRIMARY KEY AUTOINCREMENT, digest BLOB NOT NULL UNIQUE, problem TEXT NOT NULL, vocabulary BLOB NOT NULL
 );
+CREATE TABLE IF NOT EXISTS name_lists (id INTEGER PRIMARY KEY, names BLOB NOT NULL);
 CREATE TABLE IF NOT EXISTS outlines (id INTEGER PRIMARY KEY, outline BLOB NOT NULL, extracted_text TEXT NOT NULL);
 CREATE TABLE IF NOT EXISTS unused (id INTEGER PRIMARY KEY, since REAL NOT NULL);
 CREATE TABLE IF NOT EXISTS listing (id INTEGER PRIMARY KEY, packed BLOB NOT NULL);
@@ -66,8 +67,8 @@ class Store:
         self.file = IndexFile(root, settings, SCHEMA)
         self._files: dict[str, IndexedFile] = {}
         self._files_version: tuple[int, int] | None = None
-        self._names: dict[int, bytes] = {}
-        self._names_generation = 0
+        self._vocabularies: dict[int, bytes] = {}
+        self._vocabularies_generation = 0
         self.contents_added = 0
 
     def files(self) -> Mapping[str, IndexedFile]:
@@ -114,8 +115,8 @@ class Store:
                 if now - since < UNUSED_SECONDS:
                     db.execute("INSERT INTO unused VALUES (?, ?)", (content_id, since))
                 else:
-                    db.execute("DELETE FROM contents WHERE id = ?", (content_id,))
-                    db.execute("DELETE FROM outlines WHERE id = ?", (content_id,))
+                    for table in ("contents", "outlines", "name_lists"):
+                        db.execute(f"DELETE FROM {table} WHERE id = ?", (content_id,))
                     fulltext.remove(db, content_id)
 
     def file_count(self) -> int:
@@ -151,16 +152,20 @@ class Store:
         finally:
             self.file.lock.release()
 
-    def names(self, content_ids: Iterable[int]) -> dict[int, bytes]:
-        """`Parsed.names` of each content. An id never changes its meaning, so only new ones are loaded."""
+    def names(self, content_id: int) -> bytes:
         with self.file.connection() as db:
-            known = self._names if self._names_generation == self.file.generation else {}
-            wanted = set(content_ids)
-            if missing := wanted - known.keys():
-                known = known | dict(db.execute("SELECT id, names FROM contents WHERE id >= ?", (min(missing),)))
-            self._names = {content_id: names for content_id, names in known.items() if content_id in wanted}
-            self._names_generation = self.file.generation
-            return self._names
+            row = db.execute("SELECT names FROM name_lists WHERE id = ?", (content_id,)).fetchone()
+            return bytes(row[0]) if row else b""
+
+    def vocabularies(self, content_ids: Collection[int]) -> dict[int, bytes]:
+        """An id never changes its meaning, so only new ones are loaded."""
+        with self.file.connection() as db:
+            known = self._vocabularies if self._vocabularies_generation == self.file.generation else {}
+            if missing := [content_id for content_id in content_ids if content_id not in known]:
+                known = known | dict(db.execute("SELECT id, vocabulary FROM contents WHERE id >= ?", (min(missing),)))
+            self._vocabularies = {key: vocabulary for key, vocabulary in known.items() if key in content_ids}
+            self._vocabularies_generation = self.file.generation
+            return self._vocabularies
 
     def saved_listing(self) -> Listing:
         with self.file.connection() as db:
@@ -187,8 +192,9 @@ def _add_content(db: sqlite3.Connection, update: Update) -> IndexedFile | None:
         return IndexedFile(update.language, update.size, row[0], update.stamp, row[1])
     if (parsed := update.parsed) is None:
         return None
-    cursor = db.execute("INSERT INTO contents VALUES (NULL, ?, ?, ?)", (update.digest, parsed.problem, parsed.names))
-    content_id = cursor.lastrowid or 0
+    content = (update.digest, parsed.problem, parsed.vocabulary)
+    content_id = db.execute("INSERT INTO contents VALUES (NULL, ?, ?, ?)", content).lastrowid or 0
+    db.execute("INSERT INTO name_lists VALUES (?, ?)", (content_id, parsed.names))
     db.execute("INSERT INTO outlines VALUES (?, ?, ?)", (content_id, parsed.outline, parsed.extracted_text))
     if parsed.terms:
         fulltext.add(db, content_id, parsed.terms)
