@@ -11,9 +11,10 @@ from typing import Literal
 from rlm_lsp.features.drill import Definition
 from rlm_lsp.features.phrasing import join_lines, lines_that_fit, span
 from rlm_lsp.features.usage import Excerpt
+from rlm_lsp.navigator.members import opening_of
 from rlm_lsp.navigator.ranking import rank
 from rlm_lsp.navigator.search.leads import Leads
-from rlm_lsp.navigator.search.reader import Reader, opening_of
+from rlm_lsp.navigator.search.reader import Reader
 from rlm_lsp.navigator.served import unserved_lines
 from rlm_lsp.protocol import RlmError
 from rlm_lsp.syntax.outline import Symbol

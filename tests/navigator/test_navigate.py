@@ -13,8 +13,10 @@ from tests.support.product import write_files
 from tests.support.shop import BEST, PASSWORDS, QUESTION, SHOP, ids
 
 FILLER = "".join(f"    total += ledger[{row}] * rates[{row}]\n" for row in range(400))
+SCREENS = "".join(f"    def screen{n}(self):\n        return self.draw({n})\n\n" for n in range(100))
 EXTRAS = {
     "shop/ledger.py": f"def reconcile(ledger, rates):\n{FILLER}    settle_overdraft_penalty(total)\n{FILLER}",
+    "shop/kiosk.py": f'class Kiosk:\n    """A touchscreen terminal."""\n\n{SCREENS}',
     "shop/boot.py": "import signal\n\nsignal.alarm(30)  # watchdog heartbeat\n\n\ndef heartbeat():\n    pass\n",
     "web/bundle.js": "".join(f"function pad{n}(a){{return a+{n}}}" for n in range(300)) + "function confetti(){go()}",
     "old files/Café.PY": "def brew_espresso():\r\n    return 'café'\r\n".encode("utf-16"),
@@ -62,7 +64,7 @@ def test_a_small_budget_keeps_the_best_and_cuts_nothing_short(ask, query, budget
     assert "[cut at" not in result["text"]
     assert ids(result)[0] == ids(ask(query))[0]
     assert all(it["path"] in result["text"] and it["name"] in result["text"] for it in result["symbols"])
-    assert budget < 500 or explain or f"def {result['symbols'][0]['name']}(" in result["text"]
+    assert budget < 1000 or explain or f"def {result['symbols'][0]['name']}(" in result["text"]
 
 
 def test_a_huge_symbol_shows_the_part_that_matters(ask, editor):
@@ -86,6 +88,13 @@ def test_source_is_shown_for_every_kind_of_place(ask, query, shown):
     result = ask(query)
     assert shown in result["text"]
     assert all(symbol["name"] for symbol in result["symbols"])
+
+
+def test_a_big_type_shows_its_opening_and_names_its_members(ask):
+    text = ask("touchscreen terminal")["text"]
+    assert 'class Kiosk:\n    """A touchscreen terminal."""' in text
+    assert "\n… holds screen0, screen1, " in text
+    assert "def screen20(" not in text
 
 
 def test_copies_are_shown_once(ask):

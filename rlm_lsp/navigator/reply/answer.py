@@ -16,8 +16,9 @@ CALL_WORTH = 16_000
 """What one more call costs an agent, in characters. Source is shown if its size is under its probability times this."""
 FIRST_PASSAGE = 2400
 """The best symbol gets this much however unlikely it is."""
+LARGEST_PART = 4800
 GLIMPSE = 900
-"""For a type, which ranks by its opening, and for the best of a poor match."""
+"""What the best symbol gets in a poor match."""
 MOST_PASSAGES = 4
 _STRETCH = 1.5
 """A symbol this little over its allowance is shown whole: a part would only bring a call for the rest."""
@@ -55,7 +56,8 @@ def render_answer(findings: Findings, framing: Framing, budget: int) -> Answer:
     room = budget - len(warnings) - len(appendix) - 3
     earlier = [found for found in findings.best if is_served(found.definition, framing.served)]
     fresh = [found for found in findings.best if not overlaps(found.definition, framing.served)]
-    reserved = min(len(whole_passage(fresh[0].definition).text) + 2, room // 3) if fresh else 0
+    least = passage(fresh[0].definition, framing.terms, room // 3 - 2) if fresh else None
+    reserved = len(least.text) + 2 if least else 0
     for listing in listings(findings, earlier):
         if len(listing.text) <= room - reserved:
             break
@@ -94,11 +96,11 @@ def _leading_passage(found: Finding, framing: Framing, room: int) -> Passage | N
     if not framing.matches_well:
         allowance = GLIMPSE
     elif found.definition.symbol.kind not in CALLABLE_KINDS:
-        allowance = FIRST_PASSAGE
+        allowance = FIRST_PASSAGE  # What a type or section holds is ranked by itself.
     whole = whole_passage(found.definition)
     if len(whole.text) <= min(room, allowance * _STRETCH):
         return whole
-    return passage(found.definition, framing.terms, min(room, allowance, 2 * FIRST_PASSAGE))
+    return passage(found.definition, framing.terms, min(room, allowance, LARGEST_PART))
 
 
 def _further_passage(found: Finding, best: Finding, room: int) -> Passage | None:

@@ -7,14 +7,15 @@ from dataclasses import dataclass
 from itertools import accumulate
 
 from rlm_lsp.features.drill import Definition
-from rlm_lsp.features.phrasing import shorten, span
+from rlm_lsp.features.phrasing import join_lines, shorten, span
 from rlm_lsp.features.usage import Excerpt
-from rlm_lsp.syntax.outline import CALLABLE_KINDS
+from rlm_lsp.navigator.members import members_of, opening_of
 from rlm_lsp.syntax.words import terms_of
 
 _OPENING_LINES = 3
 _LONGEST_LINE = 1000
-_SMALLEST_PART = 40
+_SMALLEST_PART = 120
+_START_OF_MEMBERS = 600
 
 
 @dataclass(frozen=True)
@@ -31,10 +32,22 @@ def whole_passage(definition: Definition) -> Passage:
 
 
 def passage(definition: Definition, terms: Mapping[str, float], allowance: int) -> Passage | None:
-    """`terms` weighs the query's terms. None if not even a line fits."""
+    """`terms` weighs the query's terms. None if too little fits to be of use."""
     whole = whole_passage(definition)
     if len(whole.text) <= allowance:
         return whole
+    members = members_of(definition)
+    if not members:
+        return _part(definition, terms, allowance)
+    # A list of its members says more of a big type or section than the source of the first few.
+    names = ", ".join(dict.fromkeys(it.name for it in members if it.depth == definition.symbol.depth + 1))
+    listed = shorten(f"… holds {names}", allowance // 3) if names else ""
+    opening_size = len(definition.place) + len(opening_of(definition).source) + _START_OF_MEMBERS
+    part = _part(definition, terms, min(allowance - len(listed) - 1, opening_size))
+    return part and Passage(join_lines(part.text, listed), part.excerpts)
+
+
+def _part(definition: Definition, terms: Mapping[str, float], allowance: int) -> Passage | None:
     file, symbol = definition.file, definition.symbol
     title = f"{definition.place} (in part; rlm_drill gives the rest)"
     room = allowance - len(title) - len(_gap(symbol.end_line, symbol.end_line)) - 2
@@ -64,14 +77,11 @@ def _size(lines: list[str]) -> int:
 def _line_worths(definition: Definition, lines: list[str], terms: Mapping[str, float]) -> list[float]:
     """A term that is all over the symbol says little about which part is meant."""
     held = [sorted(terms.keys() & terms_of(line)) for line in lines]
-    symbol = definition.symbol
-    if symbol.name and symbol.kind not in CALLABLE_KINDS:
-        # A type or a section ranks by its own lines: its methods and subsections are leads of their own.
-        outline = definition.file.outline
-        for member in outline.inside(outline.symbols.index(symbol)):
-            if member.kind in CALLABLE_KINDS or member.kind == "section":
-                for line in range(member.start_line, min(member.end_line, symbol.end_line) + 1):
-                    held[line - symbol.start_line] = []
+    first = definition.symbol.start_line
+    # A type or a section ranks by its own lines: its members are leads of their own.
+    for member in members_of(definition):
+        for index in range(member.start_line - first, min(member.end_line - first + 1, len(held))):
+            held[index] = []
     counts = Counter(term for of_line in held for term in of_line)
     return [sum(terms[term] / math.sqrt(counts[term]) for term in of_line) for of_line in held]
 

@@ -4,9 +4,9 @@ import heapq
 from collections.abc import Mapping, Sequence
 
 from rlm_lsp.features.drill import Definition
+from rlm_lsp.navigator.members import opening_of
 from rlm_lsp.navigator.search.callees import called_names
 from rlm_lsp.navigator.search.leads import Lead, Verdict
-from rlm_lsp.navigator.search.reader import opening_of
 from rlm_lsp.navigator.search.roles import MOST_PROPOSED, Decision, Outlook, Proposal, ProposedNode, Roles, Standing
 from rlm_lsp.navigator.search.session import Session
 from rlm_lsp.syntax.words import terms_of

@@ -5,7 +5,6 @@ from rlm_lsp.features.selectors import named, select
 from rlm_lsp.navigator.search.callees import find_callee
 from rlm_lsp.navigator.search.leads import Lead, only_lead
 from rlm_lsp.protocol import RlmError
-from rlm_lsp.syntax.outline import CALLABLE_KINDS
 from rlm_lsp.workspace.catalog import Catalog
 from rlm_lsp.workspace.paths import is_within
 from rlm_lsp.workspace.source_file import SourceFile
@@ -53,14 +52,3 @@ class Reader:
 
     def callee(self, caller: Definition, name: str) -> Lead | None:
         return find_callee(self._catalog, self._scope, caller, name)
-
-
-def opening_of(definition: Definition) -> Definition:
-    """For a type or a section, the lines before its methods or subsections, which are leads of their own."""
-    symbol, outline = definition.symbol, definition.file.outline
-    if not symbol.name or symbol.kind in CALLABLE_KINDS:
-        return definition
-    members = outline.inside(outline.symbols.index(symbol))
-    first = next((it for it in members if it.kind in CALLABLE_KINDS or it.kind == "section"), None)
-    end_line = max(first.start_line - 1, symbol.start_line) if first else symbol.end_line
-    return Definition(definition.file, symbol._replace(end_line=end_line))
