@@ -8,7 +8,7 @@ from rlm_lsp.hooks.block import has_notes_of, identities_in, identity, render_bl
 from rlm_lsp.hooks.history import recent_changes
 from rlm_lsp.hooks.job import Job, Result
 from rlm_lsp.hooks.modes import choose_mode
-from rlm_lsp.hooks.research import Research, research_from_index
+from rlm_lsp.hooks.research import Research, query_in, research_from_index
 from rlm_lsp.hooks.research_cache import ResearchCache
 from rlm_lsp.hooks.transcript import recent_blocks
 from rlm_lsp.protocol import MAX_QUERY_CHARS
@@ -80,7 +80,7 @@ def _search_index(workspace: Workspace, prompt: str) -> tuple[Research | None, b
         return None, False
     from rlm_lsp.navigator.ranking import rank  # A cached answer needs none of it.
 
-    ranking = rank(catalog, prompt)
+    ranking = rank(catalog, query_in(prompt))
     return research_from_index(catalog, ranking, prompt) if ranking.matches_well else _NOTHING, not catalog.pending
 
 

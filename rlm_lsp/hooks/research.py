@@ -17,6 +17,15 @@ BEST_FILES = 4
 SHARE_OF_BEST = 0.05
 """A unit or a file that is much less likely than the best one is not worth its line."""
 
+_FRAMING = re.compile(
+    r"""\b (?: (?: can | could | would ) \s you | (?: tell | show | help | walk ) \s me
+             | i \s (?: want | need | would \s like ) \s to (?: \s (?: know | understand ) )?
+             | (?: explain | describe ) (?= \s (?: how | why | what | where | when | the | this | that ) \b )
+             | (?: in | across ) \s (?: this | the | our ) \s (?: repo | project | code \s? base )
+             | (?: is | are | gets? ) \s (?: handled | implemented | done )
+           ) \b""",
+    re.IGNORECASE | re.VERBOSE,
+)
 _END_OF_OPENING = re.compile(r"\n\n|(?<=\w\w\.)\s")
 _INTENTS = {
     "fix": r"fix|bug|broken|crash(es)?|fail(s|ed|ing)?|regression|traceback",
@@ -50,6 +59,11 @@ class Research:
     tasks: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     by_model: bool = False
+
+
+def query_in(prompt: str) -> str:
+    """The prompt without the phrases of conversation, which the ranking would count as words not found in the code."""
+    return _FRAMING.sub(" ", prompt)
 
 
 def research_from_index(catalog: Catalog, ranking: "Ranking", prompt: str) -> Research:

@@ -73,6 +73,11 @@ def test_the_block_holds_only_what_there_is_evidence_for(product):
     assert "coupon" not in json.dumps(metrics(product))
 
 
+def test_the_phrases_of_conversation_do_not_weaken_a_match(product):
+    prompt = "Could you walk me through it and explain how receipts are handled in this codebase?"
+    assert "send_receipt" in research(product, indexed(product), prompt)
+
+
 def test_with_no_index_it_is_silent_and_builds_none(product):
     assert research(product, product.project(SHOP)) == ""
     assert metrics(product)[0]["outcome"] == "no index"
