@@ -45,7 +45,9 @@ export class Server {
     if (!client) {
       throw new Error("rlm-lsp is not running. Run “RLM: Restart Server” to see why.");
     }
-    return client.sendRequest(method, { root: folder?.uri.toString(), ...params }, token);
+    const rooted = { root: folder?.uri.toString(), ...params };
+    // The client would send an undefined token as a second parameter.
+    return token ? client.sendRequest(method, rooted, token) : client.sendRequest(method, rooted);
   }
 
   private async start(): Promise<LanguageClient | undefined> {

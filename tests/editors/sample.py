@@ -1,0 +1,47 @@
+"""The project that both editors open. Its names and text are full of what an editor might take for markup."""
+
+SUMMARY = "Adds up the prices, 100% [exactly](command:nothing) $(bug)."
+QUESTION = "where is the refund of a cancelled payment computed"
+REFUNDS = "pay/50% off | $(bug) #1.py"
+
+CART = '''\
+"""A shopping cart."""
+
+
+class Cart:
+    def add(self, price):
+        self.prices.append(price)
+        return self
+
+    def total(self):
+        subtotal = sum(self.prices)
+        return round(subtotal, 2)
+
+
+def empty_cart():
+    return Cart()
+'''
+
+# The name comes after characters of two UTF-16 units and four UTF-8 bytes, and the cursor is put on its last letter.
+EMOJI_LINE = 'label = "🛒🛒🛒🛒🛒🛒"; tag = empty_cart'
+
+FILES = {
+    "cart.py": CART,
+    REFUNDS: (
+        "import math\n\n\n"
+        "def compute_refund(payment):\n"
+        '    """The refund of a cancelled payment."""\n'
+        "    return math.floor(payment.amount)\n"
+    ),
+    "prices.py": "".join(f"def price_{n}(item):\n    return item.cost * {n}\n\n\n" for n in range(200)),
+    "script.py": "if True:\n    left = 6\n    print('answer', left * 7)\n",
+    "imports.py": "import abc\nimport bisect\nimport cmath\nimport decimal\n\nCURRENCY = 978\n",
+    "notes.md": "# Notes\n\n## Shipping\n\nBy post.\n",
+}
+
+
+def summarise(request):
+    """For the loopback API."""
+    if request.symbols:
+        return {"summaries": [{"id": id, "summary": SUMMARY} for id in request.symbols]}
+    return None

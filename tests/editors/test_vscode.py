@@ -1,0 +1,173 @@
+"""The packaged extension in code-server, with the real server."""
+
+import json
+import re
+import shlex
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.editors import sample
+from tests.editors.code_server import CodeServer
+from tests.editors.workbench import LIMIT_SECONDS
+from tests.support.editor import wait_until
+from tests.support.product import RLM_LSP, write_files
+
+OTHER_FOLDER = {"tool.go": "package tool\n\nfunc Sharpen() {}\n\nfunc Use() { Sharpen() }\n"}
+
+
+@pytest.fixture(scope="module")
+def code_server(shared_product, api, tmp_path_factory):
+    with CodeServer(tmp_path_factory.mktemp("code"), shared_product.env | api.env) as server:
+        yield server
+
+
+@pytest.fixture(scope="module")
+def root(shared_product):
+    return shared_product.project(sample.FILES)
+
+
+@pytest.fixture(scope="module")
+def running(code_server, shared_product, root):
+    """A trusted window in which the sample is the second of two folders."""
+    folders = [{"path": str(folder)} for folder in (shared_product.project(OTHER_FOLDER), root)]
+    settings = {"[go]": {"rlm.features.definition": True, "rlm.features.documentSymbol": False}}
+    workspace = shared_product.scratch / "both.code-workspace"
+    workspace.write_text(json.dumps({"folders": folders, "settings": settings}))
+    with code_server.window(workspace) as window:
+        window.trust()
+        yield window
+
+
+@pytest.fixture
+def window(running):
+    running.close_all()
+    running.open("cart.py")
+    return running
+
+
+def test_outline(window):
+    expect(window.outline()).to_have_text(["Cart", "add", "total", "empty_cart"])
+
+
+def test_workspace_symbols_come_from_every_folder(window):
+    for name in ("Sharpen", "compute_refund"):
+        window.ask(f"#{name}")
+        expect(window.picks.first).to_contain_text(name)
+
+
+def test_hover_has_the_summary_as_text_and_the_cost(window):
+    window.go_to(9, 10)
+    hover = window.hover_with(sample.SUMMARY)
+    expect(hover).to_contain_text(re.compile(r"about \d+ tokens to drill, \d+ for the file"))
+    expect(hover.locator(".markdown-hover a")).to_have_count(0)
+
+
+def test_fold_that_indentation_would_not_give(window):
+    window.open("imports.py")
+    expect(window.editor.locator(".codicon-folding-expanded")).to_have_count(1)
+    window.run("Fold All")
+    expect(window.editor).not_to_contain_text("decimal")
+    expect(window.editor).to_contain_text("CURRENCY")
+
+
+def test_unsaved_edit_on_a_line_with_emoji(window, root):
+    window.go_to(16)
+    window.keyboard.insert_text(sample.EMOJI_LINE)
+    window.keyboard.press("ArrowLeft")
+    window.hover_with("def empty_cart()")
+    window.outline().get_by_text("tag", exact=True).click()
+    expect(window.position).to_have_text(f"Ln 16, Col {sample.EMOJI_LINE.index('tag') + 1}")
+    assert (root / "cart.py").read_text() == sample.CART
+    window.run("File: Revert File")
+    expect(window.outline()).to_have_count(4)
+
+
+def test_navigate_jumps_to_the_best_symbol(window):
+    window.navigate(sample.QUESTION)
+    expect(window.picks.first).to_contain_text("compute_refund")
+    assert sample.REFUNDS in window.picks.first.inner_text().replace("\u200b", "")
+    window.keyboard.press("Enter")
+    expect(window.tab).to_contain_text("50% off")
+    expect(window.position).to_have_text("Ln 4, Col 1")
+
+
+def test_stats_follow_an_agent_in_another_process(window, shared_product, root):
+    expect(window.stats).not_to_contain_text("agent")
+    with shared_product.agent(root) as agent:
+        agent.call("rlm_drill", path="prices.py", symbol="price_7")
+        expect(window.stats).to_contain_text(re.compile(r"RLM agent: \d+ served, 2\.\dk avoided"))
+        first = window.stats.inner_text()
+        agent.call("rlm_drill", path="prices.py", symbol="price_8")
+        expect(window.stats).not_to_have_text(first)
+    window.stats.click()
+    expect(window.side_editor).to_contain_text("drill: 2 calls")
+    window.open("tool.go")
+    expect(window.stats).to_have_text("RLM")
+
+
+def test_skeleton_leads_to_the_source(window):
+    window.run("RLM: Show Skeleton")
+    expect(window.side_editor).to_contain_text("def total(self) # L9-11")
+    window.side_editor.locator(".detected-link", has_text="L9-11").click(modifiers=["Control"])
+    expect(window.position).to_have_text("Ln 9, Col 1")
+
+
+def test_repl_runs_an_indented_selection(window):
+    window.open("script.py")
+    window.go_to(2, 5)
+    window.keyboard.press("Control+Shift+End")
+    window.run("RLM: Run Selection in REPL")
+    expect(window.output).to_contain_text("answer 42")
+    window.run("RLM: Reset REPL")
+    expect(window.output).to_contain_text("cleared")
+
+
+def test_features_are_chosen_by_language(window):
+    window.go_to(15, 13)
+    window.run("Go to Definition")
+    expect(window.editor.locator(".monaco-editor-overlaymessage")).to_contain_text("No definition found")
+    window.open("tool.go")
+    window.go_to(5, 16)
+    window.run("Go to Definition")
+    expect(window.position).to_contain_text("Ln 3,")
+    expect(window.page.locator(".outline-pane")).to_contain_text("No symbols found in document 'tool.go'")
+
+
+def test_restart(window):
+    window.run("RLM: Show Output")
+    expect(window.output).to_contain_text("Starting")
+    starts = window.output.locator(".view-line", has_text="Starting")
+    before = starts.count()
+    window.run("RLM: Restart Server")
+    expect(starts).to_have_count(before + 1)
+    window.open("cart.py")
+    window.go_to(4, 8)
+    window.hover_with("class Cart")
+
+
+def test_workspace_chooses_the_server_and_runs_code_only_once_trusted(code_server, shared_product):
+    def choose_server(path):
+        write_files(root, {".vscode/settings.json": json.dumps({"rlm.serverPath": path})})
+
+    root = shared_product.project(sample.FILES)
+    marker = root / "ran"
+    write_files(
+        root, {"own-server": f'#!/bin/sh\ntouch {shlex.quote(str(marker))}\nexec {shlex.quote(RLM_LSP)} "$@"\n'}
+    )
+    (root / "own-server").chmod(0o755)
+    choose_server(str(root / "own-server"))
+
+    with code_server.window(root) as window:
+        window.open("cart.py")
+        expect(window.outline()).to_have_count(4)
+        window.ask(">RLM: ")
+        expect(window.picks.filter(has_text="Show Skeleton")).to_be_visible()
+        expect(window.picks.filter(has_text="in REPL")).to_have_count(0)
+        assert not marker.exists()
+
+        window.trust()
+        wait_until(marker.exists, LIMIT_SECONDS)
+
+        choose_server("./absent")
+        expect(window.notifications).to_contain_text("./absent was not found. Install it with “pipx install .”")
