@@ -14,14 +14,11 @@ from rlm_lsp.syntax.outline import CALLABLE_KINDS
 
 CALL_WORTH = 16_000
 """What one more call costs an agent, in characters. Source is shown if its size is under its probability times this."""
-FIRST_PASSAGE = 2400
-"""The best symbol gets this much however unlikely it is."""
-LARGEST_PART = 4800
-GLIMPSE = 900
-"""What the best symbol gets in a poor match."""
+SMALL_PART, LARGE_PART = 2400, 4800
+"""What is shown of a best symbol that is too big: more, the likelier it is."""
+LARGEST_LESSER = 3600
+"""The most that is shown whole of a type, a section or a poor match."""
 MOST_PASSAGES = 4
-_STRETCH = 1.5
-"""A symbol this little over its allowance is shown whole: a part would only bring a call for the rest."""
 _SHARE_OF_BEST = 0.12
 
 
@@ -92,15 +89,13 @@ def _passages(findings: list[Finding], framing: Framing, room: int) -> list[Pass
 
 
 def _leading_passage(found: Finding, framing: Framing, room: int) -> Passage | None:
-    allowance = max(FIRST_PASSAGE, int(found.score * CALL_WORTH))
-    if not framing.matches_well:
-        allowance = GLIMPSE
-    elif found.definition.symbol.kind not in CALLABLE_KINDS:
-        allowance = FIRST_PASSAGE  # What a type or section holds is ranked by itself.
+    """A function is whole if it fits, since a part would only bring a call for the rest."""
     whole = whole_passage(found.definition)
-    if len(whole.text) <= min(room, allowance * _STRETCH):
+    is_worth_the_room = framing.matches_well and found.definition.symbol.kind in CALLABLE_KINDS
+    if len(whole.text) <= (room if is_worth_the_room else min(room, LARGEST_LESSER)):
         return whole
-    return passage(found.definition, framing.terms, min(room, allowance, LARGEST_PART))
+    allowance = min(max(SMALL_PART, int(found.score * CALL_WORTH)), LARGE_PART) if is_worth_the_room else SMALL_PART
+    return passage(found.definition, framing.terms, min(room, allowance))
 
 
 def _further_passage(found: Finding, best: Finding, room: int) -> Passage | None:
