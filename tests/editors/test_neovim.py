@@ -75,7 +75,7 @@ def test_unsaved_edit_on_a_line_with_emoji(nvim, root):
 def test_navigate_jumps_to_the_best_symbol(nvim, root):
     question = f'{sample.QUESTION} | echo "100%"'
     assert nvim.list_after(f":Rlm navigate {question}<CR>")[0]["text"].startswith("compute_refund ")
-    assert nvim.call("getqflist", {"title": 1})["title"] == f"Rlm navigate {question}"
+    assert nvim.call("getqflist", {"title": 1})["title"].startswith(f"Rlm navigate {question}")
     nvim.keys("<CR>")
     assert nvim.api.current.buffer.name == str(root / sample.REFUNDS)
     assert nvim.api.current.line == "def compute_refund(payment):"

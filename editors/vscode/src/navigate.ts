@@ -30,7 +30,7 @@ export async function navigate(server: Server): Promise<void> {
   }
   const picked = await vscode.window.showQuickPick(reply.symbols.map(toItem), {
     title: literal(query),
-    placeHolder: "Best first. Type to filter",
+    placeHolder: reply.matchesWell ? "Best first. Type to filter" : "Best first, but nothing matches well",
     matchOnDescription: true,
   });
   if (picked) {

@@ -32,7 +32,7 @@ interface Text {
 
 export interface Results {
   "rlm/map": Text;
-  "rlm/navigate": Text & { symbols: RankedSymbol[] };
+  "rlm/navigate": Text & { symbols: RankedSymbol[]; matchesWell: boolean };
   "rlm/repl/exec": Text;
   "rlm/repl/reset": Text;
   "rlm/stats": Text & Stats;

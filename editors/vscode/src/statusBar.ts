@@ -49,7 +49,7 @@ function abbreviate(count: number): string {
 
 function tooltip(stats: Stats): vscode.MarkdownString {
   const table = [
-    "| Tokens | Calls | Served | Avoided |",
+    "| Tokens | &emsp;Calls | &emsp;Served | &emsp;Avoided |",
     "|:--|--:|--:|--:|",
     ...(stats.latestAgent ? agentRows(stats.latestAgent) : []),
     row("**All conversations**", stats.total),

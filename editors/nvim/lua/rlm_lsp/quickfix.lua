@@ -32,7 +32,8 @@ end
 
 function M.navigate(client, query)
   server.request(client, "rlm/navigate", { query = query }, function(reply)
-    show(client, "Rlm navigate " .. query, vim.tbl_map(symbol_item, reply.symbols), reply)
+    local title = "Rlm navigate " .. query .. (reply.matchesWell and "" or " (nothing matches well)")
+    show(client, title, vim.tbl_map(symbol_item, reply.symbols), reply)
   end)
 end
 
