@@ -12,7 +12,7 @@ from rlm_lsp.syntax.captures import Captures, Definition, Span
 from rlm_lsp.syntax.doc_text import doc_text
 from rlm_lsp.syntax.languages import CODE_LANGUAGES
 from rlm_lsp.syntax.outline import CALLABLE_KINDS, TYPE_KINDS, VALUE_KINDS, Fold, Kind, Outline, Symbol
-from rlm_lsp.syntax.parsing import parse
+from rlm_lsp.syntax.parsing import parse_for_outline
 from rlm_lsp.syntax.signatures import header_signature, one_line, value_signature, whole_signature
 
 _MAX_IMPORT = 1000
@@ -30,7 +30,7 @@ _OPERATOR = re.compile(r"operator\b\s*(\(\s*\)|[^(]*)")
 
 
 def code_outline(language: str, text: str) -> Outline:
-    language, source, _, found, error = parse(language, text)
+    language, source, _, found, error = parse_for_outline(language, text)
     builder = _Builder(language, source, found)
     return Outline(
         symbols=tuple(builder.symbols()),

@@ -7,6 +7,7 @@ from tree_sitter import Node, Parser
 from rlm_lsp.syntax.captures import Captures, capture
 from rlm_lsp.syntax.grammars import grammar_of
 from rlm_lsp.syntax.masks import MASKS
+from rlm_lsp.syntax.python_bodies import SMALLEST_WORTH_SKIMMING, skim
 from rlm_lsp.syntax.recovery import recover
 
 
@@ -31,6 +32,17 @@ def parse(language: str, text: str) -> Parsed:
     if language in ("c", "cpp"):
         return _parse_c(language, source)
     return _parse(language, MASKS[language](source) if language in MASKS else source)
+
+
+def parse_for_outline(language: str, text: str) -> Parsed:
+    """Like `parse`, but the tree may lack what no outline needs."""
+    if language == "python" and len(text) >= SMALLEST_WORTH_SKIMMING:
+        source = encode(text)
+        skimmed = skim(source)
+        root = Parser(grammar_of(language)).parse(skimmed).root_node
+        if not root.has_error:
+            return Parsed(language, source, root, capture(language, skimmed, root), None)
+    return parse(language, text)
 
 
 def _parse_c(language: str, source: bytes) -> Parsed:

@@ -19,7 +19,7 @@ class FileTerms(NamedTuple):
     lines: bytes
     """The terms of each line in order, compressed. `read_lines` gives them back."""
     identifiers: str
-    """The distinct words of a code file as they are spelt."""
+    """The distinct words of a code file as they are spelt, with a space before and after each."""
     names: str
     """The distinct terms in the names of its definitions and sections, and the `definition_term` of each."""
     bands: tuple[str, ...]
@@ -37,7 +37,7 @@ def file_terms(language: str, text: str, outline: Outline) -> FileTerms:
     return FileTerms(
         length=counts.total(),
         lines=zlib.compress(lines.encode(), 1),
-        identifiers="" if language in DOCUMENT_LANGUAGES else words,
+        identifiers="" if language in DOCUMENT_LANGUAGES else f" {words} ",
         names=" ".join(defined.union(terms_of(" ".join(names)))),
         bands=tuple(map(" ".join, bands)),
     )

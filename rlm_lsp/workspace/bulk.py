@@ -81,8 +81,7 @@ class BulkRun(threading.Thread):
         # Source comes first, which makes an unfinished index useful sooner.
         stamps = sorted(outdated.items(), key=lambda item: (role_of(item[0]) != "source", item[0]))
         tasks = [stamps[start : start + FILES_PER_TASK] for start in range(0, len(stamps), FILES_PER_TASK)]
-        # A worker rests while its thread reads and writes, so one more than the cores keeps them all busy.
-        with ThreadPoolExecutor(min(_cores() + 1, MAX_WORKERS)) as threads:
+        with ThreadPoolExecutor(min(_cores(), MAX_WORKERS)) as threads:
             list(threads.map(self._index_files, tasks))
         self._store.remove_unused_contents()
 

@@ -5,10 +5,9 @@ nothing in a query can be taken for an operator.
 """
 
 import sqlite3
-import zlib
 
 from rlm_lsp.syntax.terms import BANDS, FileTerms, read_lines
-from rlm_lsp.syntax.words import words_of
+from rlm_lsp.syntax.words import whole_term, words_of
 
 _BAND_COLUMNS = tuple(f"band{band}" for band in range(BANDS))
 _NAMES_COLUMN = "names"
@@ -21,49 +20,41 @@ SCHEMA = f"""
 CREATE VIRTUAL TABLE IF NOT EXISTS term_index USING fts5({_COLUMNS}, detail=column, {_OPTIONS});
 CREATE VIRTUAL TABLE IF NOT EXISTS term_postings USING fts5vocab(term_index, instance);
 CREATE VIRTUAL TABLE IF NOT EXISTS term_totals USING fts5vocab(term_index, row);
-CREATE VIRTUAL TABLE IF NOT EXISTS identifier_index USING fts5(identifiers, detail=none, {_OPTIONS});
 CREATE TABLE IF NOT EXISTS term_lengths (content_id INTEGER PRIMARY KEY, length INTEGER NOT NULL);
-CREATE TABLE IF NOT EXISTS term_lines (content_id INTEGER PRIMARY KEY, lines BLOB NOT NULL, indexed BLOB NOT NULL);
+CREATE TABLE IF NOT EXISTS term_lines (content_id INTEGER PRIMARY KEY, lines BLOB NOT NULL, indexed TEXT NOT NULL);
+CREATE TABLE IF NOT EXISTS identifiers (content_id INTEGER PRIMARY KEY, words TEXT NOT NULL);
 """
 
 
 def add(connection: sqlite3.Connection, content_id: int, terms: FileTerms) -> None:
     columns = (terms.names, *terms.bands)
     # A contentless table forgets a row only when given the values that it was indexed with.
-    indexed = zlib.compress("\n".join((terms.identifiers, *columns)).encode(), 1)
-    connection.execute("INSERT INTO term_lines VALUES (?, ?, ?)", (content_id, terms.lines, indexed))
+    connection.execute("INSERT INTO term_lines VALUES (?, ?, ?)", (content_id, terms.lines, "\n".join(columns)))
     connection.execute("INSERT INTO term_lengths VALUES (?, ?)", (content_id, terms.length))
+    connection.execute("INSERT INTO identifiers VALUES (?, ?)", (content_id, terms.identifiers))
     connection.execute(f"INSERT INTO term_index (rowid, {_COLUMNS}) VALUES (?, {_VALUES})", (content_id, *columns))
-    connection.execute(
-        "INSERT INTO identifier_index (rowid, identifiers) VALUES (?, ?)", (content_id, terms.identifiers)
-    )
 
 
 def remove(connection: sqlite3.Connection, content_id: int) -> None:
     row = connection.execute("SELECT indexed FROM term_lines WHERE content_id = ?", (content_id,)).fetchone()
     if row is None:
         return
-    identifiers, *columns = read_lines(row[0])
     connection.execute(
         f"INSERT INTO term_index (term_index, rowid, {_COLUMNS}) VALUES ('delete', ?, {_VALUES})",
-        (content_id, *columns),
+        (content_id, *row[0].split("\n")),
     )
-    connection.execute(
-        "INSERT INTO identifier_index (identifier_index, rowid, identifiers) VALUES ('delete', ?, ?)",
-        (content_id, identifiers),
-    )
-    connection.execute("DELETE FROM term_lines WHERE content_id = ?", (content_id,))
-    connection.execute("DELETE FROM term_lengths WHERE content_id = ?", (content_id,))
+    for table in ("term_lines", "term_lengths", "identifiers"):
+        connection.execute(f"DELETE FROM {table} WHERE content_id = ?", (content_id,))
 
 
 def contents_with_identifier(connection: sqlite3.Connection, name: str) -> set[int]:
-    """The code contents that hold the name in any letter case, even in a comment. For an operator, every content."""
-    words = words_of(name)
-    if not words:
-        return set(lengths(connection))
-    every_word = " ".join(f'"{word}"' for word in words)
-    rows = connection.execute("SELECT rowid FROM identifier_index WHERE identifier_index MATCH ?", (every_word,))
-    return {content_id for (content_id,) in rows}
+    """The code contents that hold the name's longest word, even in a comment. For an operator, every content."""
+    word = max(words_of(name), key=len, default="")
+    holders, values = "SELECT content_id FROM identifiers WHERE instr(words, ?)", [f" {word} " if word else " "]
+    if term := whole_term(word):
+        holders += " AND content_id IN (SELECT rowid FROM term_index WHERE term_index MATCH ?)"
+        values.append(f'"{term}"')
+    return {content_id for (content_id,) in connection.execute(holders, values)}
 
 
 def lengths(connection: sqlite3.Connection) -> dict[int, int]:
