@@ -131,7 +131,7 @@ def measure_navigation(ours: Installation, workload: Workload) -> Navigation:
         first_seconds, _ = median_seconds(navigate, ["where are errors reported"])
         seconds, replies = median_seconds(navigate, (target.question for target in workload.targets))
         if not any(target.path in reply for target, reply in zip(workload.targets, replies, strict=True)):
-            raise SystemExit(f"rlm_navigate found nothing that was asked for: {replies[0][:300]}")
+            raise RuntimeError(f"rlm_navigate found nothing that was asked for: {replies[0][:300]}")
         return Navigation(first_seconds, seconds, memory_mib(client))
 
 
@@ -165,7 +165,10 @@ def main() -> None:
     arguments = parse_arguments()
     source = arguments.root.resolve() if arguments.root else unpacked(DJANGO)
     with tempfile.TemporaryDirectory() as scratch:
-        figures = measure(source, installed_peers(arguments), arguments.starts, Path(scratch))
+        try:
+            figures = measure(source, installed_peers(arguments), arguments.starts, Path(scratch))
+        except RuntimeError as error:
+            raise SystemExit(error) from error
     print(speed_report.report(figures))
     if arguments.chart:
         speed_report.draw(arguments.chart, figures)

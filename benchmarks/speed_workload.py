@@ -1,19 +1,15 @@
 """What to parse and what to ask, drawn from the repository itself with a fixed seed."""
 
-import random
 from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 
+from benchmarks.indexed_definitions import open_catalog, sample, source_definitions
 from benchmarks.scratch_home import ScratchHome
-from rlm_lsp.settings import Settings
 from rlm_lsp.syntax.languages import CODE_LANGUAGES
-from rlm_lsp.syntax.roles import role_of
 from rlm_lsp.workspace.catalog import Catalog
-from rlm_lsp.workspace.workspace import Workspace
 
 SAMPLE_SIZE = 21
-SEED = 0
 
 
 @dataclass(frozen=True)
@@ -33,28 +29,20 @@ class Workload:
 
 
 def workload_of(root: Path, indexed_home: ScratchHome) -> Workload:
-    state = indexed_home.state_dir
-    with Workspace(root, Settings(indexed_home.cache_dir, state, state / "log", state / "metrics")) as workspace:
-        catalog = workspace.catalog()
+    with open_catalog(indexed_home, root) as catalog:
         distinct = {file.content_id: path for path, file in sorted(catalog.files.items())}
         parsed = [path for content_id, path in distinct.items() if content_id is not None]
         code_paths = [path for path in parsed if catalog.files[path].language in CODE_LANGUAGES]
         code = defaultdict(list)
         for path in code_paths:
             code[catalog.files[path].language].append(path)
-        return Workload(dict(code), len(parsed) - len(code_paths), _sample_targets(catalog, code_paths))
+        return Workload(dict(code), len(parsed) - len(code_paths), _sample_targets(catalog))
 
 
-def _sample_targets(catalog: Catalog, paths: list[str]) -> list[Target]:
-    definitions = [
-        (path, symbol)
-        for path in paths
-        if role_of(path) == "source"
-        for symbol in catalog.outline(catalog.files[path].content_id).symbols
-        if symbol.depth == 0 and symbol.kind in ("function", "class")
+def _sample_targets(catalog: Catalog) -> list[Target]:
+    top_level = [(path, symbol) for path, symbol in source_definitions(catalog) if symbol.depth == 0]
+    documented = [(path, symbol) for path, symbol in top_level if symbol.doc]
+    return [
+        Target(path, symbol.name, symbol.doc.partition("\n")[0] or symbol.name)
+        for path, symbol in sample(documented or top_level, SAMPLE_SIZE)
     ]
-    if not definitions:
-        raise SystemExit("The repository has no top-level function or class to ask about.")
-    pool = [(path, symbol) for path, symbol in definitions if symbol.doc] or definitions
-    sample = random.Random(SEED).sample(pool, min(SAMPLE_SIZE, len(pool)))
-    return [Target(path, symbol.name, symbol.doc.partition("\n")[0] or symbol.name) for path, symbol in sample]

@@ -2,6 +2,7 @@
 
 python -m benchmarks.tokens                            the published tasks, on pinned packages
 python -m benchmarks.tokens --root DIR --query NAME    a task of your own
+python -m benchmarks.tokens --sample 15 [--root DIR]   definitions drawn at random, with a fixed seed
 """
 
 import argparse
@@ -14,6 +15,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from benchmarks import tokens_report
+from benchmarks.indexed_definitions import open_catalog, sample, source_definitions
 from benchmarks.pinned_packages import unpacked
 from benchmarks.scratch_home import RLM_LSP, ScratchHome
 from benchmarks.tokens_modes import MODES, Project, Result
@@ -28,15 +30,19 @@ def parse_arguments(argv: Sequence[str] | None = None) -> argparse.Namespace:
     parser.add_argument("--query", help="the name, or part of the name, of a definition in it")
     parser.add_argument("--file", default="", help="the file of the wanted definition (default: the best match)")
     parser.add_argument("--tree-path", default="", help="the folder that the workflow's tree shows (default: all)")
+    parser.add_argument("--sample", type=int, metavar="N", help="N random definitions of each repository, summed up")
     parser.add_argument("--mode", choices=MODES, action="append", help="may be repeated (default: all)")
     parser.add_argument("--chart", type=Path, help="write the first mode's chart to this SVG file")
     parser.add_argument("--replies", action="store_true", help="print the replies too")
     arguments = parser.parse_args(argv)
-    if any((arguments.root, arguments.query, arguments.file, arguments.tree_path)):
-        if not (arguments.root and arguments.query):
-            parser.error("a task of your own needs both --root and --query")
-        if not arguments.root.is_dir():
-            parser.error(f"{arguments.root} is not a folder")
+    describes_task = any((arguments.query, arguments.file, arguments.tree_path))
+    if arguments.sample is not None:
+        if arguments.sample < 1 or describes_task or arguments.chart:
+            parser.error("--sample takes a number from 1, and no --query, --file, --tree-path or --chart")
+    elif (describes_task or arguments.root) and not (arguments.root and arguments.query):
+        parser.error("a task of your own needs both --root and --query")
+    if arguments.root and not arguments.root.is_dir():
+        parser.error(f"{arguments.root} is not a folder")
     if not shutil.which("rg"):
         parser.error("the baselines need ripgrep (rg) on PATH")
     return arguments
@@ -52,7 +58,16 @@ def own_task(home: ScratchHome, root: Path, query: str, file: str, tree_path: st
     raise RuntimeError(f"No definition in {root / file} has {name!r} in its name.")
 
 
+def sampled_tasks(home: ScratchHome, root: Path, size: int) -> list[Task]:
+    with open_catalog(home, root) as catalog:
+        drawn = sample(source_definitions(catalog), size)
+    return [Task(symbol.qualified, path, symbol.start_line, symbol.end_line) for path, symbol in drawn]
+
+
 def tasks_by_root(home: ScratchHome, arguments: argparse.Namespace) -> dict[Path, list[Task]]:
+    if arguments.sample:
+        roots = [arguments.root.resolve()] if arguments.root else map(unpacked, SUITE)
+        return {root: sampled_tasks(home, root, arguments.sample) for root in roots}
     if not arguments.root:
         return {unpacked(package): tasks for package, tasks in SUITE.items()}
     root = arguments.root.resolve()
@@ -79,7 +94,8 @@ def measure(arguments: argparse.Namespace, count_tokens: Callable[[str], int], e
                     results[mode] += [project.play(mode, task) for task in tasks]
     if arguments.chart:
         tokens_report.draw(arguments.chart, next(iter(results.values())), encoding)
-    return tokens_report.report(results, cost, encoding, arguments.replies)
+    transcripts = [tokens_report.transcript(it) for played in results.values() for it in played if arguments.replies]
+    return "\n\n".join([*transcripts, tokens_report.report(results, cost, encoding, bool(arguments.sample))])
 
 
 def main() -> None:

@@ -9,6 +9,8 @@ from pathlib import Path, PurePosixPath
 from benchmarks.tokens_tasks import Task, lines_of
 
 WINDOW_LINES = 50
+# Without a limit on columns, one hit in a minified file would cost the baselines more than all their other tasks.
+RG = ("rg", "--no-config", "--with-filename", "--sort=path", "--path-separator=/", "--max-columns=200")
 KEYWORDS = r"def|class|function\*?|func(?: \(.*\))?|fn|fun|struct|enum|trait|interface|type|const"
 
 
@@ -86,7 +88,7 @@ class Baselines:
     def _rg(self, *arguments: str) -> str:
         """Searches only files with the wanted one's extension, which spares the baselines all docs and data."""
         same_kind = [f"--type-add=same:*{PurePosixPath(self.task.file).suffix}", "--type=same"]
-        command = ["rg", "--no-config", "--with-filename", "--sort=path", "--path-separator=/", *same_kind, *arguments]
+        command = [*RG, *same_kind, *arguments]
         done = subprocess.run(
             command, cwd=self.root, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, encoding="utf-8", errors="replace"
         )

@@ -32,15 +32,30 @@ def tool_list_cost(client: StdioClient, count_tokens: Callable[[str], int]) -> T
     return ToolListCost(len(tools), *costs)
 
 
-def report(by_mode: Mapping[str, Sequence[Result]], cost: ToolListCost, encoding: str, with_replies: bool) -> str:
-    """The first mode is also compared task by task, and set against the cost of the tool list."""
-    parts = [transcript(result) for results in by_mode.values() for result in results if with_replies]
-    parts.append(f"Tokens are counted with {encoding} through tiktoken, which is not Claude's tokenizer.")
+def report(by_mode: Mapping[str, Sequence[Result]], cost: ToolListCost, encoding: str, summed_up: bool) -> str:
+    """The first mode is also set against the cost of the tool list."""
+    parts = [f"Tokens are counted with {encoding} through tiktoken, which is not Claude's tokenizer."]
     for place, (mode, results) in enumerate(by_mode.items()):
-        parts += [f"### `--mode {mode}`", runs_table(results)]
+        parts += [f"### `--mode {mode}`", summary_table(results) if summed_up else runs_table(results)]
         if place == 0:
-            parts += [savings_table(results), tool_list_table(cost, results)]
+            parts += [savings_table(results)] * (not summed_up) + [tool_list_table(cost, results)]
     return "\n\n".join(parts)
+
+
+def summary_table(results: Sequence[Result]) -> str:
+    """Tokens and calls are summed over the tasks that every route and baseline solved."""
+    route = next(iter(results[0].ours))
+    solved = [result for result in results if all(run.found for run in (result.ours | result.baselines).values())]
+
+    def row(name: str) -> list[str]:
+        found = sum(_run(result, name).found for result in results)
+        wins = sum(_run(result, route).tokens < _run(result, name).tokens for result in solved)
+        versus = [_change(solved, route, name), str(wins)] if solved and name != route else ["", ""]
+        return [name, str(found), _cell([_run(result, name) for result in solved]), *versus]
+
+    head = ["", f"Found, of {len(results)}", f"Tokens (calls) on the {len(solved)} that all found"]
+    rows = map(row, results[0].ours | results[0].baselines)
+    return markdown_table([*head, f"`{route}` against it", f"Tasks where `{route}` is smaller"], rows)
 
 
 def runs_table(results: Sequence[Result]) -> str:
@@ -64,10 +79,9 @@ def tool_list_table(cost: ToolListCost, results: Sequence[Result]) -> str:
     route, baselines = next(iter(results[0].ours)), list(results[0].baselines)
 
     def lookups(tokens: int, baseline: str) -> str:
-        ours, theirs = _totals(results, route, baseline)
-        if ours is None or theirs is None:
-            return MISSED
-        return f"{math.ceil(tokens * len(results) / (theirs - ours)):,}" if theirs > ours else "never"
+        solved = [result for result in results if _run(result, route).found and _run(result, baseline).found]
+        ours, theirs = _totals(solved, route, baseline)
+        return f"{math.ceil(tokens * len(solved) / (theirs - ours)):,}" if theirs > ours else "never"
 
     lists = {f"all {cost.tools} tools": cost.tokens, "deferred tools by name only": cost.deferred_tokens}
     rows = [

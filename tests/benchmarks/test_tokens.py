@@ -1,5 +1,6 @@
 """Counts characters, since the tokenizer's vocabulary would have to be downloaded."""
 
+import re
 import shutil
 from xml.etree import ElementTree
 
@@ -74,6 +75,11 @@ def test_every_route_of_every_mode_reaches_a_class_that_is_over_the_cap(product,
     assert all(f"`--mode {mode}`" in report for mode in MODES)
     assert "missed" not in report
     assert "rg + exact range" in ElementTree.parse(chart).getroot().itertext()
+
+
+def test_a_sample_is_summed_up(root):
+    arguments = tokens.parse_arguments(["--root", str(root), "--sample", "5", "--mode", "workflow"])
+    assert re.search(r"\| drill \| 1 \| \d+ \(1\) \|", tokens.measure(arguments, len, "characters"))
 
 
 def test_an_unknown_name_is_refused(root):
