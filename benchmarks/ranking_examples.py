@@ -13,6 +13,7 @@ from rlm_lsp.navigator.ranking.evidence import Evidence
 from rlm_lsp.navigator.ranking.file_signals import FILE_SIGNALS
 from rlm_lsp.navigator.ranking.query import Query
 from rlm_lsp.navigator.ranking.unit_signals import UNIT_SIGNALS
+from rlm_lsp.workspace.catalog import Catalog
 
 TITLES = "titles"
 
@@ -35,14 +36,11 @@ def titles_of(rows: Sequence[Row]) -> list[Row]:
 
 
 def measure_examples(rows: Sequence[Row], corpora: Path) -> list[Example]:
-    return [
-        _example(row, Evidence(catalog.derived(Corpus), Query(row.query)))
-        for catalog, group in with_catalogs(rows, corpora)
-        for row in group
-    ]
+    return [example_of(row, catalog) for catalog, group in with_catalogs(rows, corpora) for row in group]
 
 
-def _example(row: Row, evidence: Evidence) -> Example:
+def example_of(row: Row, catalog: Catalog) -> Example:
+    evidence = Evidence(catalog.derived(Corpus), Query(row.query))
     files, candidates = evidence.files, evidence.candidates
     file_values = FILE_SIGNALS.values(evidence, files, [file.sidelined for file in files])
     unit_values = UNIT_SIGNALS.values(evidence, candidates, [each.file.sidelined for each in candidates])

@@ -11,6 +11,7 @@ import numpy as np
 from benchmarks.ranking_examples import TITLES, Example, measure_examples, titles_of
 from benchmarks.ranking_model import SIGNALS, Batch, fit
 from benchmarks.ranking_rows import SCORES, Answer, Row, print_table, read_rows, scores
+from rlm_lsp.navigator.ranking.match_signals import MATCH_SIGNALS
 from rlm_lsp.navigator.ranking.model import WEIGHTS_FILE
 from rlm_lsp.navigator.ranking.signals import Signal
 
@@ -36,8 +37,9 @@ def cross_validate(examples: Sequence[Example], without: Collection[str] = ()) -
 
 
 def write_weights(signals: Sequence[Signal], weights: np.ndarray) -> None:
-    """Keeps the weights of other signals."""
-    table = json.loads(WEIGHTS_FILE.read_bytes())
+    """Keeps the weights of the other signals that still exist."""
+    stored = json.loads(WEIGHTS_FILE.read_bytes())
+    table = {signal.name: stored.get(signal.name, [0, 0]) for signal in [*SIGNALS, *MATCH_SIGNALS]}
     table |= {signal.name: pair for signal, pair in zip(signals, weights.T.round(2).tolist(), strict=True)}
     lines = ",\n".join(f"  {json.dumps(name)}: {json.dumps(pair)}" for name, pair in table.items())
     WEIGHTS_FILE.write_text(f"{{\n{lines}\n}}\n", encoding="utf-8", newline="\n")

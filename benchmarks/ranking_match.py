@@ -1,7 +1,8 @@
 """Calibrates `Ranking.match`, the probability that a query is about the workspace.
 
-Each labelled query counts as a match in its own corpus. Queries about other packages, and the everyday prompts of
-ranking_unrelated.txt, count as none. Run it after ranking_fit, since it looks at the unit that ranks first.
+Each labelled query counts as a match in its own corpus. Issues of other packages, and the model-written prompts of
+ranking_unrelated.txt, count as none. Questions on other packages are left out, since "cookie handling" fits many.
+Run it after ranking_fit, because it looks at the unit that ranks first.
 """
 
 import argparse
@@ -38,10 +39,11 @@ class Trial(NamedTuple):
 
 def run_trials(rows: Sequence[Row], corpora: Path) -> list[Trial]:
     prompts = UNRELATED.read_text(encoding="utf-8").splitlines()
+    specific = [row for row in rows if row.gold_functions]
     chance, trials = random.Random(0), []
     for catalog, own in with_catalogs(rows, corpora):
         package = own[0].package
-        foreign = chance.choices([row for row in rows if row.package != package], k=len(own) // 2)
+        foreign = chance.choices([row for row in specific if row.package != package], k=len(own) // 2)
         asked = [
             *((row.source, True, row.query) for row in own),
             *((f"{row.source} of another package", False, row.query) for row in foreign),

@@ -17,17 +17,23 @@ from rlm_lsp.navigator.ranking.unit_signals import UNIT_SIGNALS
 
 SIGNALS = [*FILE_SIGNALS, *UNIT_SIGNALS]
 
-# Set by judgement, because the labels can't teach them: no test or document is ever gold, and no type or constant.
+# Set by judgement, because the labels can't teach them: no test, document, type or constant is ever gold,
+# and no short query is a message, a frame or a line number. None is fitted.
 FIXED = {
-    "sidelined": (-4, -8),
+    "sidelined": (-4, -7),
     "role_asked_for": (2, 0),
     "exact_name": (6, 6),
+    "quoted": (3, None),
+    "traced": (2, None),
+    "line_named": (8, None),
+    "file_quoted": (3, None),
+    "points_here": (5, 5),
     "function": (0.5, None),
     "type_body": (0, None),
 }
 TITLE_WEIGHT = 0.5
 SECONDARY_WEIGHT = 0.5
-PULL_TO_ZERO, PULL_TOGETHER = 1, 5
+PULL_TO_ZERO, PULL_TOGETHER = 2, 10
 
 
 class Groups:

@@ -1,9 +1,15 @@
 """The second stage: the shortlisted files read unit by unit, and the units worth scoring in full."""
 
 import heapq
+import math
+from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import chain
+from operator import mul
 
+from rlm_lsp.navigator.ranking.pointers import TracedPlace
 from rlm_lsp.navigator.ranking.shortlist import path_terms
 from rlm_lsp.navigator.ranking.units import Contents, Unit
 from rlm_lsp.navigator.ranking.wanted import Wanted, Weights, overlap
@@ -22,10 +28,11 @@ class File:
     content: int
     role: Role
     sidelined: bool
-    """A test, document or the like that the query does not ask for."""
     contents: Contents
     rough: float
     """Its score in the first stage."""
+    spread: Counter[str] = field(default_factory=Counter)
+    """How many of its units have each of the query's terms."""
     candidates: list["Candidate"] = field(default_factory=list)
 
     @cached_property
@@ -44,14 +51,12 @@ class Candidate:
     matched: dict[str, float]
     """The query's terms in its text, each with its count saturated as in BM25."""
     rough: float
-
-    def text_score(self, weights: Weights) -> float:
-        return sum([weights[term] * count for term, count in self.matched.items() if term in weights])
+    """BM25 over its text, name and owner."""
 
 
-def choose_candidates(files: list[File], wanted: Wanted) -> list[Candidate]:
-    """Fills in each file's `candidates`, and returns them all, file by file."""
-    every = [[_candidate(file, unit, wanted) for unit in file.contents.units] for file in files]
+def choose_candidates(files: list[File], wanted: Wanted, frames: list[TracedPlace]) -> list[Candidate]:
+    """Fills in each file's `spread` and `candidates`, and returns them all, file by file."""
+    every = [list(_candidates(file, wanted)) for file in files]
     main = [candidate for of_file in every for candidate in of_file if not candidate.file.sidelined]
     best_unit = max((candidate.rough for candidate in main), default=0) or 1
     best_file = max((file.rough for file in files if not file.sidelined), default=0) or 1
@@ -62,16 +67,23 @@ def choose_candidates(files: list[File], wanted: Wanted) -> list[Candidate]:
 
     kept = set(heapq.nlargest(_MOST_UNITS, main, key=promise))
     for file, of_file in zip(files, every, strict=True):
+        for frame in (frame for frame in frames if frame.path == file.path):
+            kept.update(each for each in of_file if each.unit.name == frame.function or each.unit.holds(frame.line))
         kept.update(heapq.nlargest(_UNITS_PER_FILE, of_file, key=promise))
+        file.spread = Counter(chain.from_iterable(candidate.matched for candidate in of_file))
         file.candidates = [candidate for candidate in of_file if candidate in kept]
     return [candidate for file in files for candidate in file.candidates]
 
 
-def _candidate(file: File, unit: Unit, wanted: Wanted) -> Candidate:
-    weights, counts = wanted.for_units, unit.counts
-    damping = _SATURATION * (1 - _LENGTH_EFFECT + _LENGTH_EFFECT * unit.length / _TYPICAL_LENGTH)
-    matched = {term: count / (count + damping) for term, count in counts.items() if term in wanted.statistics}
-    candidate = Candidate(file, unit, matched, 0)
-    in_names = _IN_NAME * overlap(weights, unit.name_terms) + _IN_OWNER * overlap(weights, unit.owner_terms)
-    candidate.rough = candidate.text_score(weights) + in_names
-    return candidate
+def _candidates(file: File, wanted: Wanted) -> Iterator[Candidate]:
+    weights = wanted.for_units
+    for unit in file.contents.units:
+        counts = unit.counts
+        damping = _SATURATION * (1 - _LENGTH_EFFECT + _LENGTH_EFFECT * unit.length / _TYPICAL_LENGTH)
+        matched = {term: (count := counts[term]) / (count + damping) for term in counts.keys() & weights.keys()}
+        in_names = _IN_NAME * overlap(weights, unit.name_terms) + _IN_OWNER * overlap(weights, unit.owner_terms)
+        yield Candidate(file, unit, matched, weighted(weights, matched) + in_names)
+
+
+def weighted(weights: Weights, matched: dict[str, float]) -> float:
+    return math.fsum(map(mul, map(weights.__getitem__, matched), matched.values()))

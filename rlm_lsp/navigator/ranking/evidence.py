@@ -1,18 +1,17 @@
 """All that is known for one query: its candidates, and the facts that several signals share."""
 
 import heapq
+import math
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from rlm_lsp.navigator.ranking.candidates import Candidate, File, choose_candidates
 from rlm_lsp.navigator.ranking.corpus import Corpus
 from rlm_lsp.navigator.ranking.pointers import named_paths, traced_places
-from rlm_lsp.navigator.ranking.query import STOP_TERMS, Query
-from rlm_lsp.navigator.ranking.shortlist import shortlist, text_scores
-from rlm_lsp.navigator.ranking.wanted import Wanted
+from rlm_lsp.navigator.ranking.query import Query
+from rlm_lsp.navigator.ranking.shortlist import Listed, shortlist
+from rlm_lsp.navigator.ranking.wanted import Wanted, Weights
 
-PHRASE_LENGTH = 5
 _LEADERS = 5
 
 
@@ -23,27 +22,29 @@ class Evidence:
         self.named_paths = named_paths(corpus, query)
         self.frames = traced_places(corpus, query)
         pointed_at = {*self.named_paths, *(frame.path for frame in self.frames)}
-        listed = shortlist(corpus, query, self.wanted, pointed_at, scope)
-        self.files = [self._read(path, rough) for path, rough in listed.items()]
-        self.candidates = choose_candidates(self.files, self.wanted)
+        self.files = list(map(self._read, shortlist(corpus, query, self.wanted, pointed_at, scope)))
+        self.candidates = choose_candidates(self.files, self.wanted, self.frames)
 
-    def _read(self, path: str, rough: float) -> File:
-        content, role = self.corpus.content_of[path], self.corpus.role_of(path)
-        sidelined = role != "source" and role not in self.query.roles and not self._singled_out(path, content)
-        return File(path, content, role, sidelined, self.corpus.contents(content), rough)
-
-    def _singled_out(self, path: str, content: int) -> bool:
-        """Whether a question names the file, or something that it defines and no source file does."""
-        if self.query.length > 0.5:
-            return False
-        definers = (self.corpus.definers(name) for name in self.query.title_names if self.query.is_identifier(name))
-        return path in self.named_paths or any(
-            content in found and not found & self.corpus.sources for found in definers
-        )
+    def _read(self, listed: Listed) -> File:
+        content, role = self.corpus.content_of[listed.path], self.corpus.role_of(listed.path)
+        return File(listed.path, content, role, listed.sidelined, self.corpus.contents(content), listed.score)
 
     @cached_property
-    def title_scores(self) -> dict[int, float]:
-        return text_scores(self.corpus, self.wanted, self.wanted.title)
+    def quotations(self) -> dict[File, list[str]]:
+        """For each file, the query's quotations that it has all the known terms of."""
+        statistics = self.wanted.statistics
+        found: dict[File, list[str]] = {file: [] for file in self.files}
+        for terms in self.query.quotations:
+            holders = [counts for term in terms if term in statistics and (counts := statistics[term].counts)]
+            for file in self.files:
+                if all(file.content in counts for counts in holders):
+                    found[file].append(f" {' '.join(terms)} ")
+        return found
+
+    @cached_property
+    def local_weights(self) -> dict[File, Weights]:
+        """For each file, the query's terms weighed also by how few of that file's units have them."""
+        return {file: _local_weights(file, self.wanted.for_units) for file in self.files}
 
     @cached_property
     def leading_files(self) -> list[File]:
@@ -63,18 +64,9 @@ class Evidence:
                 used[term] += 1 / place
         return used
 
-    @cached_property
-    def pairs(self) -> dict[tuple[str, ...], float]:
-        return self._weigh(pair for pair in runs(self.query.sequence, 2) if STOP_TERMS.isdisjoint(pair))
 
-    @cached_property
-    def phrases(self) -> dict[tuple[str, ...], float]:
-        return self._weigh(runs(self.query.sequence, PHRASE_LENGTH))
-
-    def _weigh(self, phrases: Iterable[tuple[str, ...]]) -> dict[tuple[str, ...], float]:
-        rarity = {term: found.rarity for term, found in self.wanted.statistics.items()}
-        return {phrase: sum([rarity.get(term, 0) for term in phrase]) for phrase in phrases}
-
-
-def runs(terms: Sequence[str], length: int) -> Iterable[tuple[str, ...]]:
-    return zip(*(terms[start:] for start in range(length)), strict=False)
+def _local_weights(file: File, weights: Weights) -> Weights:
+    units = len(file.contents.units) + 5
+    return {
+        term: weights[term] * math.log(1 + units / (having + 0.5), units + 1) for term, having in file.spread.items()
+    }

@@ -5,6 +5,7 @@ import math
 from rlm_lsp.navigator.ranking.candidates import File
 from rlm_lsp.navigator.ranking.corpus import module_name
 from rlm_lsp.navigator.ranking.evidence import Evidence
+from rlm_lsp.navigator.ranking.shortlist import file_score
 from rlm_lsp.navigator.ranking.signals import Signals
 from rlm_lsp.navigator.ranking.wanted import overlap
 from rlm_lsp.syntax.outline import CALLABLE_KINDS
@@ -20,7 +21,23 @@ def file_text(evidence: Evidence, file: File) -> float:
 
 @signal(relative=True)
 def file_title(evidence: Evidence, file: File) -> float:
-    return evidence.title_scores.get(file.content, 0)
+    return file_score(evidence.corpus, evidence.wanted, evidence.wanted.title, file.path)
+
+
+@signal(relative=True)
+def file_prose(evidence: Evidence, file: File) -> float:
+    """The words of the report without its code, which mostly shows how to reach the fault."""
+    return file_score(evidence.corpus, evidence.wanted, evidence.wanted.prose, file.path)
+
+
+@signal(relative=True)
+def file_variants(evidence: Evidence, file: File) -> float:
+    return file_score(evidence.corpus, evidence.wanted, evidence.wanted.variants, file.path)
+
+
+@signal(relative=True)
+def title_covered(evidence: Evidence, file: File) -> float:
+    return overlap(evidence.wanted.title, [*file.spread, *file.folder_terms, *file.module_terms])
 
 
 @signal(relative=True)
@@ -71,6 +88,24 @@ def defines_title_name(evidence: Evidence, file: File) -> float:
     return max((evidence.wanted.names.get(name, 0) for name in names), default=0)
 
 
+@signal()
+def holds_identifiers(evidence: Evidence, file: File) -> float:
+    """It is one of few source files that use an identifier from the report."""
+    return overlap(evidence.wanted.identifiers, file.spread)
+
+
+@signal("quoted in the query")
+def file_quoted(evidence: Evidence, file: File) -> float:
+    quotations = evidence.quotations[file]
+    return math.log1p(sum(any(quoted in each.unit.text for each in file.candidates) for quoted in quotations))
+
+
+@signal(relative=True)
+def imported_by_shortlist(evidence: Evidence, file: File) -> float:
+    name = module_name(file.path)
+    return math.sqrt(sum(name in other.contents.imported_words for other in evidence.files if other is not file))
+
+
 @signal(relative=True)
 def imported_by_leaders(evidence: Evidence, file: File) -> float:
     name = module_name(file.path)
@@ -93,8 +128,10 @@ def file_size(evidence: Evidence, file: File) -> float:
 
 
 @signal(prior=True)
-def folder_depth(evidence: Evidence, file: File) -> float:
-    return math.log1p(file.path.count("/"))
+def folders_unasked(evidence: Evidence, file: File) -> float:
+    """It lies in a special corner, such as a plug-in or one backend, that the query never mentions."""
+    unasked = {*file.folder_terms} - evidence.query.terms.keys()
+    return math.fsum(evidence.corpus.term(term).source_rarity for term in unasked) / 6
 
 
 @signal(prior=True)
@@ -104,7 +141,8 @@ def no_functions(evidence: Evidence, file: File) -> float:
 
 @signal(prior=True)
 def sidelined(evidence: Evidence, file: File) -> float:
-    return file.sidelined
+    """A document may well answer a question. Tests, examples and copies only echo the source."""
+    return file.sidelined * (1 if file.role == "docs" else 2)
 
 
 @signal(prior=True)

@@ -1,9 +1,11 @@
 """What shows that a query is about this workspace at all, given the best unit that ranking found for it."""
 
 import math
+from itertools import pairwise
 
 from rlm_lsp.navigator.ranking.candidates import Candidate
-from rlm_lsp.navigator.ranking.evidence import Evidence, runs
+from rlm_lsp.navigator.ranking.evidence import Evidence
+from rlm_lsp.navigator.ranking.query import STOP_TERMS
 from rlm_lsp.navigator.ranking.signals import Signals
 
 MATCH_SIGNALS = Signals[Candidate]()
@@ -35,8 +37,8 @@ def title_known(evidence: Evidence, best: Candidate) -> float:
 @signal()
 def title_in_names(evidence: Evidence, best: Candidate) -> float:
     statistics, sources = evidence.wanted.statistics, evidence.corpus.sources
-    named = {term for term in evidence.wanted.title if not sources or statistics[term].named_in & sources}
-    return _share_of_title(evidence, named)
+    named = {term for term in evidence.wanted.title if not statistics[term].named_in.isdisjoint(sources)}
+    return _share_of_title(evidence, named.union(best.file.contents.name_counts))
 
 
 @signal()
@@ -59,8 +61,8 @@ def title_in_best_name(evidence: Evidence, best: Candidate) -> float:
 
 @signal()
 def title_pair_found(evidence: Evidence, best: Candidate) -> float:
-    pairs = evidence.pairs.keys() & runs(evidence.query.title_sequence, 2)
-    return any(not pairs.isdisjoint(runs(leader.unit.text.split(), 2)) for leader in (best, *evidence.leading_units))
+    pairs = [f" {a} {b} " for a, b in pairwise(evidence.query.title_sequence) if STOP_TERMS.isdisjoint((a, b))]
+    return any(pair in leader.unit.text for leader in (best, *evidence.leading_units) for pair in pairs)
 
 
 @signal()
@@ -72,7 +74,16 @@ def identifiers_known(evidence: Evidence, best: Candidate) -> float:
 
 @signal()
 def points_here(evidence: Evidence, best: Candidate) -> float:
-    return bool(evidence.frames or evidence.named_paths or best.unit.name == evidence.query.text)
+    return bool(evidence.frames or evidence.named_paths)
+
+
+@signal()
+def whole_title_found(evidence: Evidence, best: Candidate) -> float:
+    """All of it is in the best unit's name, or word for word in its text."""
+    title = evidence.query.title_sequence
+    return _share_of_title(evidence, {*best.unit.name_terms}) == 1 or (
+        len(title) > 3 and f" {' '.join(title)} " in best.unit.text
+    )
 
 
 def _share_of_title(evidence: Evidence, terms: set[str]) -> float:

@@ -5,13 +5,15 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from rlm_lsp.navigator.ranking.frames import Frame, frames_in
 from rlm_lsp.syntax.roles import Role
 from rlm_lsp.syntax.words import terms_of, whole_term, words_of
 
 _LONGEST_TITLE = 300
+_ABBREVIATION_LENGTHS = range(3, 9)
+_SHORTEST_QUOTATION, _MOST_QUOTATIONS = 4, 100
 _QUESTION_WORDS, _ISSUE_WORDS = 10, 40
 
 STOP_TERMS = frozenset(
@@ -25,14 +27,22 @@ STOP_TERMS = frozenset(
 )
 
 _COMMENT = re.compile(r"<!--.{0,2000}?-->", re.DOTALL)
+# How a question is put says nothing of its subject: "Explain how ... is handled in this repo".
+_FRAMING = re.compile(
+    r"\A(?:(?:please|(?:can|could) you|explain|describe|(?:show|tell) me|help me understand|walk me through),? )*"
+    r"((?:how|where|what|why) .{1,300}?)(?: (?:handled|implemented|defined|done|works?))?"
+    r"(?: here| in (?:this|the|our) (?:repo|repository|project|codebase))?[?.]?\Z",
+    re.IGNORECASE,
+)
 _CHAIN = re.compile(r"(?<!\w)[^\W\d]\w*(?:(?:\.|::|->|#)[^\W\d]\w*)*")
 _PLACE = re.compile(r"(?<![\w-])[\w-]+(?:(?:[./\\]|::)[\w-]+)+")
 _CODE_LINE = re.compile(
     r"\t|  |>>>|\.\.\. |\$ |In \[|(?:from \S+ )?import |(?:class|def) \w+[(:]|[\w.]+ = |[\w.]+\(.*\)$"
 )
+_STRING = re.compile(r"[\"`]([^\"`]+)[\"`]")
 _CODE_SPELLING = re.compile(r"[_.:>#]|.[A-Z]")
 _ASKS_FOR: dict[Role, str] = {
-    "test": r"\b(tests?|specs?) (for|of|that|which|covering|cover|covers)\b|\b(which|what|the|unit|any) tests\b"
+    "test": r"\b(tests?|specs?) (for|of|that|which|covering|cover|covers)\b|\b(which|what|unit|any) tests\b"
     r"|\b(which|what|failing|flaky) test\b|\b(where|how)\b.*\btested\b|\btest (cases?|files?)\b|\btests$|^test_\w+$",
     "docs": r"\b(docs|documentation|documented|readme|guide|tutorial|changelog|release notes|faq)\b",
     "example": r"\b(examples|demos?|benchmarks?)\b|\b(example|sample) (of|for|app|code|that|using)\b",
@@ -43,7 +53,7 @@ _ASKS_FOR: dict[Role, str] = {
 
 class Query:
     def __init__(self, text: str) -> None:
-        self.text = _COMMENT.sub(" ", text).strip() or text.strip()
+        self.text = _FRAMING.sub(r"\1", _COMMENT.sub(" ", text).strip() or text.strip())
         self.lines = self.text.replace("\r\n", "\n").split("\n")
         self.title = self.lines[0][:_LONGEST_TITLE]
         self.sequence = terms_of(self.text)
@@ -71,10 +81,14 @@ class Query:
         return {whole_term(word): word for word in reversed(self.words)}
 
     @cached_property
-    def joined_terms(self) -> list[str]:
-        """Neighbours in the title run together, as an identifier would have them."""
+    def variants(self) -> list[str]:
+        """Terms that a name might have for the title's words: "queryset", "config" and "hasher" for
+        "query set", "configuration" and "hashing"."""
         pairs = pairwise(word for word in words_of(self.title) if whole_term(word) not in STOP_TERMS)
-        return [term for first, second in pairs if (term := whole_term(f"{first}_{second}"))]
+        joined = [whole_term(f"{first}_{second}") for first, second in pairs]
+        shortened = [term[:length] for term in self.title_terms for length in _ABBREVIATION_LENGTHS]
+        doers = [whole_term(term + ending) for term in self.title_terms for ending in ("er", f"{term[-1]}er", "or")]
+        return [term for term in dict.fromkeys(joined + shortened + doers) if term and term not in self.terms]
 
     @cached_property
     def prose(self) -> str:
@@ -119,6 +133,13 @@ class Query:
         """The parts of whatever may be a path or a dotted module, outside stack traces."""
         lines = (line for line in self.lines if not line.lstrip().startswith(('File "', "at ")))
         return [re.split(r"[./\\]|::", place) for place in dict.fromkeys(_PLACE.findall("\n".join(lines)))]
+
+    @cached_property
+    def quotations(self) -> list[list[str]]:
+        """The terms of what may have been copied from the code: each line, each string, and a message after a colon."""
+        pieces = (piece for line in self.lines for piece in (line, line.partition(": ")[2], *_STRING.findall(line)))
+        terms = (terms_of(piece) for piece in dict.fromkeys(pieces) if len(words_of(piece)) >= _SHORTEST_QUOTATION)
+        return list(islice(terms, _MOST_QUOTATIONS))
 
     @cached_property
     def frames(self) -> list[Frame]:

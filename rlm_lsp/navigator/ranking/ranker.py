@@ -1,5 +1,7 @@
 """From a query to a `Ranking`."""
 
+from itertools import islice
+
 from rlm_lsp.navigator.ranking.candidates import Candidate, File
 from rlm_lsp.navigator.ranking.corpus import Corpus
 from rlm_lsp.navigator.ranking.evidence import Evidence
@@ -11,10 +13,11 @@ from rlm_lsp.navigator.ranking.wanted import overlap
 from rlm_lsp.workspace.catalog import Catalog
 
 _LINES_AROUND_MATCH = 10
+_MOST_HITS = 50
 
 
 def rank(catalog: Catalog, query: str, path: str = "") -> Ranking:
-    """The best few dozen files and about 250 units. `path`, as `Workspace.resolve` gives it, limits the search."""
+    """The best two dozen files and about 200 units. `path`, as `Workspace.resolve` gives it, limits the search."""
     evidence = Evidence(catalog.derived(Corpus), Query(query), scope=path)
     if not evidence.files:
         return Ranking()
@@ -42,12 +45,16 @@ def _ranked_unit(evidence: Evidence, candidate: Candidate, scored: Scored) -> Ra
 
 
 def _best_stretch(evidence: Evidence, candidate: Candidate) -> tuple[int, int]:
-    """The lines around the best matching line of module-level code, stopping at any definition."""
+    """The lines around the best line of module-level code with its weightiest term, stopping at any definition."""
     lines, weights = candidate.file.contents.lines, evidence.wanted.for_units
-    own = [(at, span) for span in candidate.unit.spans for at in span if lines[at].strip()]
-    at, span = max(own, key=lambda line: overlap(weights, lines[line[0]].split()), default=(0, range(1)))
-    near = [other for other, _ in own if other in span and abs(other - at) <= _LINES_AROUND_MATCH] or [at]
-    return near[0] + 1, near[-1] + 1
+    weightiest = max(candidate.matched, key=lambda term: (weights[term], term), default="")
+    hits = ((at, span) for span in candidate.unit.spans for at in span if weightiest in lines[at])
+    best, span = max(
+        islice(hits, _MOST_HITS), key=lambda hit: overlap(weights, lines[hit[0]].split()), default=(0, range(1))
+    )
+    around = range(max(span.start, best - _LINES_AROUND_MATCH), min(span.stop, best + _LINES_AROUND_MATCH + 1))
+    written = [at for at in around if lines[at].strip()] or [best]
+    return written[0] + 1, written[-1] + 1
 
 
 def _counted(scored: Scored) -> dict[str, float]:

@@ -1,19 +1,20 @@
 """The first stage: from every file to the few dozen that are worth reading, by posting lists and paths alone."""
 
 import heapq
+import math
 from collections import defaultdict
 from collections.abc import Collection
 from functools import lru_cache
+from typing import NamedTuple
 
 from rlm_lsp.navigator.ranking.corpus import Corpus, module_parts
 from rlm_lsp.navigator.ranking.query import Query
 from rlm_lsp.navigator.ranking.wanted import Wanted, Weights, overlap
-from rlm_lsp.syntax.words import terms_of
+from rlm_lsp.syntax.words import terms_of, whole_term
 from rlm_lsp.workspace.paths import is_within
 
-_POOL = 300
-_MAIN_FILES = 30
-_FILES_PER_SIDE_ROLE = 3
+_MAIN_FILES, _SIDE_FILES = 24, 4
+_POOL_PER_PLACE = 10
 
 # BM25 with fields: a term counts up to 1 in the text, and this much more in a name or in the path.
 _SATURATION = 3
@@ -22,8 +23,26 @@ _SIZE_EXPONENT = 0.04
 _FOR_DEFINING, _FOR_POINTED_AT = 0.15, 0.3
 
 
-def text_scores(corpus: Corpus, wanted: Wanted, weights: Weights) -> dict[int, float]:
-    """For each content that holds one of the terms."""
+class Listed(NamedTuple):
+    path: str
+    score: float
+    sidelined: bool
+    """A test, document or the like that the query does not ask for."""
+
+
+def file_score(corpus: Corpus, wanted: Wanted, weights: Weights, path: str) -> float:
+    content = corpus.content_of[path]
+    damping = _SATURATION * corpus.lengths[content] / corpus.mean_length
+    score = _path_score(weights, path)
+    for term, weight in weights.items():
+        found = wanted.statistics[term]
+        if count := found.counts.get(content):
+            score += weight * (count / (count + damping) + _IN_A_NAME * (content in found.named_in))
+    return score
+
+
+def _text_scores(corpus: Corpus, wanted: Wanted, weights: Weights) -> dict[int, float]:
+    """The same without paths, for every content that holds one of the terms."""
     scores: dict[int, float] = defaultdict(float)
     lengths, slope = corpus.lengths, _SATURATION / corpus.mean_length
     for term, weight in weights.items():
@@ -35,7 +54,7 @@ def text_scores(corpus: Corpus, wanted: Wanted, weights: Weights) -> dict[int, f
     return scores
 
 
-def path_score(weights: Weights, path: str) -> float:
+def _path_score(weights: Weights, path: str) -> float:
     folders, module = path_terms(path)
     return _IN_FOLDER * overlap(weights, folders) + _IN_MODULE * overlap(weights, module)
 
@@ -47,32 +66,53 @@ def path_terms(path: str) -> tuple[list[str], list[str]]:
     return terms_of(" ".join(folders)), terms_of(module)
 
 
-def shortlist(
-    corpus: Corpus, query: Query, wanted: Wanted, pointed_at: Collection[str], scope: str
-) -> dict[str, float]:
-    """Paths with a rough score, best first. Each role has places of its own, so that tests never crowd out source."""
+def shortlist(corpus: Corpus, query: Query, wanted: Wanted, pointed_at: Collection[str], scope: str) -> list[Listed]:
+    """Best first. Tests and the like have a few places of their own, so that they never crowd out source."""
     weights = wanted.variants | wanted.for_files
-    by_text = text_scores(corpus, wanted, weights)
+    by_text = _text_scores(corpus, wanted, weights)
     scores = {path: score for content, score in by_text.items() for path in corpus.paths_of(content)}
-    best = max((by_text[content] for content in by_text.keys() & corpus.sources), default=0) or 1
-    bonuses = _bonuses(corpus, query, wanted, pointed_at)
-    by_role = defaultdict(list)
-    for path in scores.keys() | bonuses.keys():
+    best = max(map(by_text.__getitem__, by_text.keys() & corpus.sources), default=1)
+    for path, share in _bonuses(corpus, query, wanted, pointed_at).items():
+        scores[path] = scores.get(path, 0) + share * best
+    singled_out = _singled_out(corpus, query, wanted, pointed_at)
+    main, side = [], []
+    for path, score in scores.items():
         if is_within(path, scope):
-            by_role[corpus.role_of(path)].append((-scores.get(path, 0) - best * bonuses.get(path, 0), path))
-    spare = max(_FILES_PER_SIDE_ROLE, (_MAIN_FILES - len(by_role["source"])) // 3)
-    chosen = []
-    for role, rough in by_role.items():
-        places = _MAIN_FILES if role == "source" else max(spare, _MAIN_FILES // 2 * (role in query.roles))
+            role = corpus.role_of(path)
+            (main if role == "source" or role in query.roles or path in singled_out else side).append((-score, path))
+
+    def best_of(rough: list[tuple[float, str]], places: int, sidelined: bool) -> list[Listed]:
         refined = [
-            (
-                (score - path_score(weights, path)) * (corpus.lengths[corpus.content_of[path]] + 1) ** _SIZE_EXPONENT,
-                path,
-            )
-            for score, path in heapq.nsmallest(_POOL * places // _MAIN_FILES, rough)
+            Listed(path, (_path_score(weights, path) - score) * _size_prior(corpus, path), sidelined)
+            for score, path in heapq.nsmallest(_POOL_PER_PLACE * places, rough)
         ]
-        chosen += heapq.nsmallest(places, refined)
-    return {path: -score for score, path in sorted(chosen)}
+        return heapq.nlargest(places, refined, key=lambda listed: listed.score)
+
+    chosen = best_of(main, _MAIN_FILES, sidelined=False)
+    # Reading a file is the costly part, and a sidelined one that does not beat all source has no chance.
+    to_beat = chosen[0].score * (0.8 + query.length) if len(chosen) > _SIDE_FILES else 0
+    others = best_of(side, max(_SIDE_FILES, _MAIN_FILES - len(chosen)), sidelined=True)
+    return chosen + [listed for listed in others if listed.score >= to_beat]
+
+
+def _size_prior(corpus: Corpus, path: str) -> float:
+    return math.pow(corpus.lengths[corpus.content_of[path]] + 1, _SIZE_EXPONENT)
+
+
+def _singled_out(corpus: Corpus, query: Query, wanted: Wanted, pointed_at: Collection[str]) -> set[str]:
+    """The files that a question points at, or that define a name of it which no source file does."""
+    if query.length > 0.5:
+        return set()
+    definers = [corpus.definers(name) for name in query.title_names if query.is_identifier(name)]
+    paths = {*pointed_at, *(path for found in definers for path in _if_not_in_source(corpus, found))}
+    if query.words.total() == 1 and (word := wanted.statistics.get(whole_term(query.text))):
+        # The names of tests are sentences, which hold any word.
+        paths.update(path for path in _if_not_in_source(corpus, word.named_in) if corpus.role_of(path) != "test")
+    return paths
+
+
+def _if_not_in_source(corpus: Corpus, contents: set[int]) -> list[str]:
+    return [] if contents & corpus.sources else [path for content in contents for path in corpus.paths_of(content)]
 
 
 def _bonuses(corpus: Corpus, query: Query, wanted: Wanted, pointed_at: Collection[str]) -> dict[str, float]:

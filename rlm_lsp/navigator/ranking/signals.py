@@ -9,7 +9,7 @@ from rlm_lsp.navigator.ranking.evidence import Evidence
 Subject = TypeVar("Subject")
 Measure = Callable[[Evidence, Subject], float]
 
-_MOST_ABOVE_BEST = 2
+_MOST_ABOVE_BEST = 1.5
 
 
 @dataclass(frozen=True)

@@ -2,9 +2,9 @@
 
 import math
 
-from rlm_lsp.navigator.ranking.candidates import Candidate
+from rlm_lsp.navigator.ranking.candidates import Candidate, weighted
 from rlm_lsp.navigator.ranking.corpus import module_name
-from rlm_lsp.navigator.ranking.evidence import PHRASE_LENGTH, Evidence, runs
+from rlm_lsp.navigator.ranking.evidence import Evidence
 from rlm_lsp.navigator.ranking.signals import Signals
 from rlm_lsp.navigator.ranking.wanted import Weights, overlap
 from rlm_lsp.syntax.outline import CALLABLE_KINDS, TYPE_KINDS
@@ -13,6 +13,8 @@ from rlm_lsp.syntax.words import terms_of
 UNIT_SIGNALS = Signals[Candidate]()
 signal = UNIT_SIGNALS.add
 
+_STRETCH = 32
+_PROSE_TERMS = terms_of("the an of to that be are will should which can by was but")
 _BRANCH_TERMS = terms_of("if elif elsif else for while try except catch rescue switch match case return")
 
 
@@ -22,8 +24,14 @@ def text(evidence: Evidence, candidate: Candidate) -> float:
 
 
 @signal(relative=True)
-def terms_present(evidence: Evidence, candidate: Candidate) -> float:
-    return overlap(evidence.wanted.for_units, candidate.matched)
+def stands_out_in_file(evidence: Evidence, candidate: Candidate) -> float:
+    return weighted(evidence.local_weights[candidate.file], candidate.matched)
+
+
+@signal(relative=True)
+def vocabulary_covered(evidence: Evidence, candidate: Candidate) -> float:
+    """The share of its distinct terms that the query has too."""
+    return len(candidate.matched) / (len(candidate.unit.counts) + 10)
 
 
 @signal(relative=True)
@@ -90,23 +98,23 @@ def traced(evidence: Evidence, candidate: Candidate) -> float:
 
 @signal("holds a line that the query points at")
 def line_named(evidence: Evidence, candidate: Candidate) -> float:
-    lines = [frame.line - 1 for frame in evidence.frames if frame.path == candidate.file.path]
-    return any(line in span for line in lines for span in candidate.unit.spans)
+    return any(frame.path == candidate.file.path and candidate.unit.holds(frame.line) for frame in evidence.frames)
 
 
 @signal(relative=True)
-def word_pairs(evidence: Evidence, candidate: Candidate) -> float:
-    shared = evidence.pairs.keys() & runs(candidate.unit.text.split(), 2)
-    return math.sqrt(math.fsum(evidence.pairs[pair] for pair in shared))
+def close_together(evidence: Evidence, candidate: Candidate) -> float:
+    """The most that any short stretch of it has of the query."""
+    terms, weights = candidate.unit.text.split(), evidence.wanted.for_units
+    starts = range(0, max(len(terms) - _STRETCH // 2, 1), _STRETCH // 2)
+    return max(overlap(weights, terms[start : start + _STRETCH]) for start in starts)
 
 
 @signal("quoted in the query")
-def phrases(evidence: Evidence, candidate: Candidate) -> float:
-    shared = evidence.phrases.keys() & runs(candidate.unit.text.split(), PHRASE_LENGTH)
-    return math.log1p(math.fsum(evidence.phrases[phrase] for phrase in shared) / 10) / 2
+def quoted(evidence: Evidence, candidate: Candidate) -> float:
+    return math.log1p(sum(quotation in candidate.unit.text for quotation in evidence.quotations[candidate.file]))
 
 
-@signal("used by a good match", relative=True)
+@signal(relative=True)
 def used_by_leaders(evidence: Evidence, candidate: Candidate) -> float:
     uses = sum(evidence.used_by_leaders.get(term, 0) for term in candidate.unit.name_terms[-1:])
     return uses and math.sqrt(uses) * evidence.corpus.term(candidate.unit.name_terms[-1]).source_rarity
@@ -125,6 +133,13 @@ def branches(evidence: Evidence, candidate: Candidate) -> float:
 
 
 @signal(prior=True)
+def mostly_comment(evidence: Evidence, candidate: Candidate) -> float:
+    """A long docstring matches many words and holds no behaviour."""
+    unit = candidate.unit
+    return unit.kind != "section" and 5 * sum([unit.counts.get(term, 0) for term in _PROSE_TERMS]) / (unit.length + 10)
+
+
+@signal(prior=True)
 def function(evidence: Evidence, candidate: Candidate) -> float:
     return candidate.unit.kind in CALLABLE_KINDS or candidate.unit.kind == "section"
 
@@ -137,6 +152,12 @@ def type_body(evidence: Evidence, candidate: Candidate) -> float:
 @signal(prior=True)
 def member(evidence: Evidence, candidate: Candidate) -> float:
     return bool(candidate.unit.owner)
+
+
+@signal(prior=True)
+def special_method(evidence: Evidence, candidate: Candidate) -> float:
+    """A constructor or an operator is used without being named."""
+    return candidate.unit.kind == "constructor" or candidate.unit.name.endswith("__")
 
 
 def _share_wanted(weights: Weights, name_terms: list[str]) -> float:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from rlm_lsp.syntax.outline import CALLABLE_KINDS, VALUE_KINDS, Outline, Symbol
 from rlm_lsp.syntax.words import terms_of, words_of
@@ -10,21 +10,28 @@ from rlm_lsp.syntax.words import terms_of, words_of
 _LONGEST_WHOLE_FUNCTION = 500
 """In lines. A longer function is a wrapper around a module, so what it holds are units of their own."""
 
+_name_terms = lru_cache(maxsize=16384)(terms_of)
+
 
 class Unit:
     def __init__(self, symbol: Symbol | None, spans: list[range], file_lines: list[str]) -> None:
         self.symbol = symbol
         self.spans = spans
         """The indexes of its own lines."""
-        self.text = " ".join([" ".join(file_lines[span.start : span.stop]) for span in spans])
-        self.counts = Counter(self.text.split())
-        self.length = self.counts.total()
+        terms = " ".join([" ".join(file_lines[span.start : span.stop]) for span in spans]).split()
+        self.text = f" {' '.join(terms)} "
+        """Its terms, each between two spaces."""
+        self.counts = Counter(terms)
+        self.length = len(terms)
         self.kind = symbol.kind if symbol else "file"
         self.name = symbol.name if symbol else ""
         self.owner = _owner(symbol) if symbol and symbol.kind != "section" else ""
         """The bare name of the type that it is a member of, or ""."""
-        self.name_terms = terms_of(self.name)
-        self.owner_terms = terms_of(self.owner)
+        self.name_terms = _name_terms(self.name)
+        self.owner_terms = _name_terms(self.owner)
+
+    def holds(self, line: int) -> bool:
+        return any(line - 1 in span for span in self.spans)
 
 
 @dataclass(frozen=True)

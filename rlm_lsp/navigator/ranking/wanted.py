@@ -1,15 +1,16 @@
 """A query's terms and names, weighed against a corpus."""
 
+import math
 from collections.abc import Iterable
 
 from rlm_lsp.navigator.ranking.corpus import Corpus
 from rlm_lsp.navigator.ranking.query import Query
+from rlm_lsp.syntax.words import whole_term
 
 Weights = dict[str, float]
 
 _MOST_TERMS = 200
 _MOST_NAMES = 80
-_ABBREVIATION_LENGTHS = range(3, 9)
 _TITLE_BOOST, _PROSE_BOOST = 2.3, 1.3
 
 
@@ -18,9 +19,7 @@ class Wanted:
 
     def __init__(self, query: Query, corpus: Corpus) -> None:
         asked = dict.fromkeys([*query.title_terms, *(term for term, _ in query.terms.most_common(_MOST_TERMS))])
-        shortened = [term[:length] for term in query.title_terms for length in _ABBREVIATION_LENGTHS]
-        variants = [term for term in [*query.joined_terms, *shortened] if term not in query.terms]
-        self.statistics = corpus.statistics([*asked, *variants])
+        self.statistics = corpus.statistics([*asked, *query.variants])
         known = {term: self.statistics[term] for term in asked if term in self.statistics}
         first_seen = {term: at for at, term in reversed(list(enumerate(query.sequence)))}
         stress = {term: _stress(query, term) for term in known}
@@ -33,12 +32,17 @@ class Wanted:
         self.for_units: Weights = {
             term: stress[term] * found.rarity / found.burst**0.5 for term, found in known.items()
         }
+        self.prose = {term: weight for term, weight in self.for_files.items() if term in query.prose_terms}
         self.title = self._by_rarity(query.title_terms)
-        self.variants = self._by_rarity(t for t in variants if t in self.statistics and self.statistics[t].named_in)
-        """The title's words run together or cut short, where a name has them so: "querysets", "config"."""
+        in_names = {term for term, found in self.statistics.items() if found.named_in}
+        self.variants = self._by_rarity(term for term in query.variants if term in in_names)
         names = [*sorted(query.title_names), *(name for name, _ in query.names.most_common(_MOST_NAMES))]
         self.names: Weights = {name: corpus.specificity(name) for name in names if corpus.definers(name)}
         """The names written as code that have a definition."""
+        spelt = {whole_term(name) for name in query.prose_names if query.is_identifier(name)} & known.keys()
+        holders = {term: len(known[term].counts.keys() & corpus.sources) for term in spelt}
+        self.identifiers: Weights = {term: 1 / count for term, count in holders.items() if count}
+        """The terms of the identifiers in its prose, each shared out among the source files that hold it."""
 
     def _by_rarity(self, terms: Iterable[str]) -> Weights:
         return {
@@ -52,5 +56,5 @@ def _stress(query: Query, term: str) -> float:
 
 
 def overlap(weights: Weights, terms: Iterable[str]) -> float:
-    """The weight of those distinct terms."""
-    return sum([weights[term] for term in dict.fromkeys(terms) if term in weights])
+    """The weight of those distinct terms. `fsum` gives the same result in whatever order a set holds them."""
+    return math.fsum(map(weights.__getitem__, weights.keys() & terms))
