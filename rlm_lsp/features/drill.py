@@ -185,7 +185,7 @@ def _not_anywhere(catalog: Catalog, scope: str, selector: str) -> str:
     missing = f"No {shorten(selector, 80)!r} in {scope or 'the workspace'}."
     for query in (selector, dotted(selector).rpartition(".")[2]):
         homes: dict[str, str] = {}
-        for hit in find_symbols(catalog, query, scope, NEAR_NAMES * 4).hits:
+        for hit in find_symbols(catalog, query, scope, NEAR_NAMES * 3, brief=True).hits:
             homes.setdefault(hit.symbol.qualified, hit.path)
         if near := [f"{name} ({path})" for name, path in homes.items()]:
             return f"{missing} Near: {', '.join(near[:NEAR_NAMES])}"

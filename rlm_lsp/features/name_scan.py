@@ -42,6 +42,7 @@ class Candidate(NamedTuple):
     path: str
     offset: int
     content_id: int
+    name: bytes
 
 
 _Grade = Callable[[bytes], tuple[Match, float] | None]
@@ -114,9 +115,9 @@ class NameScan:
         return heapq.nsmallest(NEAR_SPELLINGS, found)
 
     def hit(self, candidate: Candidate) -> Hit | None:
-        symbols = self._catalog.outline(candidate.content_id).symbols
         index = symbol_index(self._names(candidate.content_id), candidate.offset)
-        return Hit(candidate.path, symbols[index], MATCHES[candidate.tier]) if symbols else None
+        symbol = self._catalog.symbol(candidate.content_id, index)
+        return Hit(candidate.path, symbol, MATCHES[candidate.tier]) if symbol else None
 
     def _up_to_limit(self, candidates: Iterator[Candidate]) -> list[Candidate]:
         gathered = list(islice(candidates, MAX_CANDIDATES))
@@ -134,4 +135,4 @@ class NameScan:
                 for path in self._catalog.paths_of(content_id):
                     if is_within(path, self._scope):
                         rank = (MATCHES.index(found[0]), found[1], is_secondary(path), entry.obscurity, len(entry.name))
-                        yield Candidate(*rank, path, entry.offset, content_id)
+                        yield Candidate(*rank, path, entry.offset, content_id, entry.name)

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from rlm_lsp.features.name_scan import Hit, NameScan, is_secondary
+from rlm_lsp.features.name_scan import Candidate, Hit, NameScan, is_secondary
 from rlm_lsp.features.phrasing import join_lines, lines_that_fit, shorten, span_of
 from rlm_lsp.features.selectors import dotted
 from rlm_lsp.protocol import RlmError
@@ -33,20 +33,21 @@ class SearchResult:
     progress_note: str
 
 
-def search(workspace: Workspace, query: str, path: str, limit: int) -> SearchResult:
+def search(workspace: Workspace, query: str, path: str, limit: int, brief: bool = False) -> SearchResult:
+    """`brief` stays well under `limit` where the best hits make the rest unlikely to matter."""
     if not query.strip():
         raise RlmError("Give a name, or part of one, to search for.")
     scope = workspace.resolve_scope(path)
     catalog = workspace.quick_catalog()
-    result = find_symbols(catalog, query, scope, limit)
+    result = find_symbols(catalog, query, scope, limit, brief)
     are_current = [workspace.is_current(catalog, path) for path in {hit.path for hit in result.hits}]
     if result.hits and result.hits[0].match == "exact" and all(are_current):
         return result
     swept = workspace.catalog()
-    return result if swept is catalog else find_symbols(swept, query, scope, limit)
+    return result if swept is catalog else find_symbols(swept, query, scope, limit, brief)
 
 
-def find_symbols(catalog: Catalog, query: str, scope: str, limit: int) -> SearchResult:
+def find_symbols(catalog: Catalog, query: str, scope: str, limit: int, brief: bool = False) -> SearchResult:
     query = query.strip()
     if not name_part(query) or len(query) > LONGEST_NAME:
         return SearchResult([], 0, True, catalog.progress_note)
@@ -60,7 +61,8 @@ def find_symbols(catalog: Catalog, query: str, scope: str, limit: int) -> Search
         seen = {(candidate.path, candidate.offset) for candidate in candidates}
         near = scan.spelt_like(name or query, LEAST_SIMILARITY_BESIDE_HITS if seen else LEAST_SIMILARITY)
         candidates += [candidate for candidate in near if (candidate.path, candidate.offset) not in seen]
-    hits = [hit for candidate in heapq.nsmallest(limit, candidates) if (hit := scan.hit(candidate))]
+    best = _worth_showing(sorted(candidates))[:limit] if brief else heapq.nsmallest(limit, candidates)
+    hits = [hit for candidate in best if (hit := scan.hit(candidate))]
     # The scan ignores letter case, which now decides among the exact matches in the same kind of file.
     hits.sort(
         key=lambda hit: (
@@ -70,20 +72,20 @@ def find_symbols(catalog: Catalog, query: str, scope: str, limit: int) -> Search
     return SearchResult(hits, len(candidates), scan.is_complete, catalog.progress_note)
 
 
-def worth_showing(hits: list[Hit]) -> list[Hit]:
+def _worth_showing(candidates: list[Candidate]) -> list[Candidate]:
     """An exact match is most likely what was wanted, so few others are shown beside it, and few of one name."""
-    exact = [hit for hit in hits if hit.match == "exact"]
-    seen = Counter[str]()
+    exact = [candidate for candidate in candidates if candidate.tier == 0]
+    seen = Counter[bytes]()
     others = []
-    for hit in hits[len(exact) :]:
-        seen[hit.symbol.qualified] += 1
-        if seen[hit.symbol.qualified] <= INEXACT_NAMESAKES:
-            others.append(hit)
+    for candidate in candidates[len(exact) :]:
+        seen[candidate.name] += 1
+        if seen[candidate.name] <= INEXACT_NAMESAKES:
+            others.append(candidate)
     return exact + others[: INEXACT_BESIDE_EXACT if exact else None]
 
 
-def render_search(result: SearchResult, hits: Iterable[tuple[Hit, str]], budget: int) -> str:
-    """`hits` are those to show, each with its summary."""
+def render_search(result: SearchResult, summaries: Iterable[str], budget: int) -> str:
+    """`summaries` has one for each hit."""
     if not result.hits:
         advice = "No symbol or section has such a name. For words in code or prose, use rlm_navigate."
         return join_lines(advice, result.progress_note)
@@ -93,7 +95,7 @@ def render_search(result: SearchResult, hits: Iterable[tuple[Hit, str]], budget:
         return f"{count} more; narrow the query or path." if result.total > shown else ""
 
     room = budget - len(more(0)) - len(result.progress_note) - 2
-    lines = lines_that_fit((_line(hit, summary) for hit, summary in hits), room)
+    lines = lines_that_fit(map(_line, result.hits, summaries), room)
     return join_lines(*lines, more(len(lines)), result.progress_note)
 
 

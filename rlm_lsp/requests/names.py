@@ -12,15 +12,15 @@ from rlm_lsp.requests.wire import symbol_json
 
 def search_names(call: Call, params: SearchParams) -> Reply:
     budget = call.budget(search.DEFAULT_CHARS)
-    result = search.search(call.workspace, params.query, params.path, budget // search.CHARS_PER_HIT)
-    shown = result.hits if params.max_chars else search.worth_showing(result.hits)
-    summarised = ((hit, stored_summary(call.workspace, hit.path, hit.symbol)) for hit in shown)
+    limit = budget // search.CHARS_PER_HIT
+    result = search.search(call.workspace, params.query, params.path, limit, brief=params.max_chars is None)
+    summaries = (stored_summary(call.workspace, hit.path, hit.symbol) for hit in result.hits)
 
     def data() -> dict[str, Any]:
         symbols = [symbol_json(hit.path, hit.symbol) | {"match": hit.match} for hit in result.hits]
         return {"symbols": symbols, "total": result.total}
 
-    return Reply(search.render_search(result, summarised, budget), data)
+    return Reply(search.render_search(result, summaries, budget), data)
 
 
 def references(call: Call, params: ReferencesParams) -> Reply:

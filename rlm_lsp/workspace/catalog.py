@@ -38,6 +38,9 @@ class Catalog:
     def outline(self, content_id: int | None) -> Outline:
         return Outline() if content_id is None else self._store.outline(content_id)
 
+    def symbol(self, content_id: int, index: int) -> Symbol | None:
+        return self._store.symbol(content_id, index)
+
     @cached_property
     def vocabularies(self) -> Mapping[int, bytes]:
         """By content. See `name_list`."""

@@ -66,6 +66,10 @@ def unpack_outline(packed: bytes) -> Outline:
     return Outline(tuple(map(Symbol._make, symbols)), tuple(map(Fold._make, folds)), *rest)
 
 
+def unpack_symbol(packed: bytes, index: int) -> Symbol:
+    return Symbol._make(marshal.loads(zlib.decompress(packed))[0][index])
+
+
 def _text_and_outline(language: str, content: str | bytes) -> tuple[str, Outline]:
     # Each parser is imported on first use, so that the server, which imports this module, loads none.
     if isinstance(content, bytes):

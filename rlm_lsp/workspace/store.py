@@ -13,11 +13,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from rlm_lsp.settings import Settings
-from rlm_lsp.syntax.outline import Outline
+from rlm_lsp.syntax.outline import Outline, Symbol
 from rlm_lsp.workspace import fulltext
 from rlm_lsp.workspace.index_file import IndexFile, IndexReplacedError
 from rlm_lsp.workspace.listing import Listing
-from rlm_lsp.workspace.parse_jobs import Parsed, unpack_outline
+from rlm_lsp.workspace.parse_jobs import Parsed, unpack_outline, unpack_symbol
 
 SCHEMA = f"""
 CREATE TABLE IF NOT EXISTS files (
@@ -137,6 +137,12 @@ class Store:
         with self.file.connection() as db:
             row = db.execute("SELECT outline FROM outlines WHERE id = ?", (content_id,)).fetchone()
             return _unpack(row[0]) if row else Outline()
+
+    def symbol(self, content_id: int, index: int) -> Symbol | None:
+        """Half the cost of its whole outline."""
+        with self.file.connection() as db:
+            row = db.execute("SELECT outline FROM outlines WHERE id = ?", (content_id,)).fetchone()
+            return unpack_symbol(row[0], index) if row else None
 
     def parse_if_at_hand(self, digest: bytes) -> tuple[Outline, str] | None:
         """A content's outline and extracted text, unless that would mean waiting for the indexer."""
