@@ -50,7 +50,7 @@ def test_workspace_symbols(nvim):
 
 def test_hover_has_the_summary_and_the_cost(nvim):
     nvim.keys("/total<CR>")
-    wait_until(lambda: "Adds up the prices" in nvim.hover())
+    wait_until(lambda: sample.SUMMARY in nvim.hover())
     assert re.search(r"Cart\.total · L9-11 · about \d+ tokens to drill, \d+ for the file", nvim.hover())
 
 

@@ -38,6 +38,8 @@ return {
     -- These two match by name, so a language's own server does them better.
     features = { definition = false, references = false },
   },
+  -- Neovim shows the backslashes of Markdown's escapes, as in \_\_init\_\_.
+  capabilities = { textDocument = { hover = { contentFormat = { "plaintext" } } } },
   -- A file outside any repository, such as a library's, needs no server of its own.
   reuse_client = function(client, config)
     return client.name == config.name
