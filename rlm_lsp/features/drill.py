@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from pathlib import PurePosixPath
 
 from rlm_lsp.features.enrichment import enrich
 from rlm_lsp.features.name_scan import is_secondary
@@ -127,14 +128,23 @@ def _drill_anywhere(workspace: Workspace, scope: str, selectors: list[str]) -> D
 def _set_lesser_aside(namesakes: list[Definition], selector: str) -> tuple[list[Definition], list[Definition]]:
     """Test doubles, built copies and methods of that name are rarely what was meant: long ones are only named."""
 
+    typescript = {
+        _stem(it) for it in namesakes if it.file.language in ("typescript", "tsx") and not is_secondary(it.file.path)
+    }
+
     def rank(definition: Definition) -> tuple[bool, bool, bool]:
-        symbol = definition.symbol
-        return is_secondary(definition.file.path), symbol.kind in VALUE_KINDS, symbol.qualified != dotted(selector)
+        file, symbol = definition.file, definition.symbol
+        is_compiled = file.language == "javascript" and _stem(definition) in typescript
+        return is_secondary(file.path) or is_compiled, symbol.kind in VALUE_KINDS, symbol.qualified != dotted(selector)
 
     best = min(map(rank, namesakes), default=None)
     shown, lesser = [it for it in namesakes if rank(it) == best], [it for it in namesakes if rank(it) != best]
     is_cheap = sum(len(it.place) + len(it.source) for it in lesser) <= LESSER_NAMESAKES_CHARS
     return (shown + lesser, []) if is_cheap else (shown, lesser)
+
+
+def _stem(definition: Definition) -> str:
+    return PurePosixPath(definition.file.path).stem
 
 
 def _paths_naming(catalog: Catalog, scope: str, selector: str) -> list[str]:
