@@ -20,7 +20,7 @@ from rlm_lsp.navigator.served import overlaps
 from rlm_lsp.workspace.workspace import Workspace
 
 BUDGET = 8000
-COLUMNS = (*SCORES, "Function Acc@1", "Gold source shown", "Median characters", "Mean CPU ms")
+COLUMNS = (*SCORES, "Function Acc@1", "Gold source shown", "Median characters")
 
 
 @dataclass(frozen=True)
@@ -61,27 +61,30 @@ def summary(trials: list[Trial]) -> list[str]:
         function_accuracy(answers),
         f"{100 * fmean(shown):.1f}" if shown else "-",
         f"{median(sizes):,.0f}" if sizes else "-",
-        f"{1000 * fmean(trial.seconds for trial in trials):.0f}",
     ]
 
 
 def measure(rows: list[Row], corpora: Path, use_model: bool) -> None:
     trials: dict[str, list[Trial]] = defaultdict(list)
+    seconds: list[tuple[float, float, float]] = []
     simulation = Simulation()
     for workspace, group in with_workspaces(rows, corpora):
         workspace.scanner.watch(lambda: None)  # As in a server, where a request need not look at every file.
         workspace.catalog()
-        for number, row in enumerate(group):
-            # Whichever goes second finds the caches warm, so they take turns.
-            searched = search_trial(workspace, row, use_model=False) if number % 2 else None
+        for row in group:
+            searched = search_trial(workspace, row, use_model=False)
+            # The first request has warmed the caches, so only a repeat can be compared with the ranking alone.
             flat, ranking = flat_trial(workspace, row)
+            seconds.append((searched.seconds, search_trial(workspace, row, use_model=False).seconds, flat.seconds))
             trials["Flat ranking"].append(flat)
-            trials["Tree search, offline"].append(searched or search_trial(workspace, row, use_model=False))
+            trials["Tree search, offline"].append(searched)
             simulation.add(row, ranking, Reader(workspace, workspace.catalog()))
             if use_model:
                 trials["Tree search, model"].append(search_trial(workspace, row, use_model=True))
     head = [f"{rows[0].source} ({len(rows)})", *COLUMNS]
     print_table(head, [[method, *summary(of_method)] for method, of_method in trials.items()])
+    first, repeated, ranked = (1000 * median(column) for column in zip(*seconds, strict=True))
+    print(f"Median CPU ms: navigate {first:.0f}; repeated {repeated:.0f}, against {ranked:.0f} for ranking alone.\n")
     if use_model:
         offline = sum(trial.judge == OFFLINE for trial in trials["Tree search, model"])
         print(f"{offline} of the model's {len(rows)} rows were answered offline.\n")
