@@ -75,7 +75,8 @@ def shortlist(corpus: Corpus, query: Query, wanted: Wanted, pointed_at: Collecti
     for path, share in _bonuses(corpus, query, wanted, pointed_at).items():
         scores[path] = scores.get(path, 0) + share * best
     singled_out = _singled_out(corpus, query, wanted, pointed_at)
-    main, side = [], []
+    main: list[tuple[float, str]] = []
+    side: list[tuple[float, str]] = []
     for path, score in scores.items():
         if is_within(path, scope):
             role = corpus.role_of(path)
