@@ -20,7 +20,7 @@ from rlm_lsp.navigator.search.session import Session
 
 ACCURACY = 0.9
 BUDGETS = (0, 4, 12, 24)
-SEEDS = range(3)
+SEEDS = range(10)
 
 Result = tuple[list[str], int]
 """Functions, best first, and how many validations were spent."""
