@@ -138,3 +138,11 @@ def test_indexing_starts_by_itself_and_reports_progress(product):
         wait_until(lambda: reports and isinstance(reports[-1], types.WorkDoneProgressEnd))
         assert reports[0].message == "0 of 150 files"
         assert "Index: 150 files, up to date" in editor.request("rlm/status")["text"]
+
+
+def test_two_spellings_of_a_uri_are_one_file(editor):
+    (editor.root / "a+b.py").write_text("def saved(): ...\n")
+    editor.open("a+b.py", "def unsaved(): ...\n")
+    other_spelling = types.TextDocumentIdentifier(editor.document("a+b.py").uri.replace("%2B", "+"))
+    symbols = editor.request(types.TEXT_DOCUMENT_DOCUMENT_SYMBOL, types.DocumentSymbolParams(other_spelling))
+    assert [symbol.name for symbol in symbols] == ["unsaved"]
