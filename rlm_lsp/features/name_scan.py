@@ -4,7 +4,7 @@ import heapq
 import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache, lru_cache, reduce
 from itertools import islice
 from typing import Literal, NamedTuple
 
@@ -17,7 +17,7 @@ from rlm_lsp.workspace.paths import is_within
 Match = Literal["exact", "prefix", "substring", "fuzzy"]
 MATCHES: tuple[Match, ...] = ("exact", "prefix", "substring", "fuzzy")
 
-MAX_CANDIDATES = 2000
+MAX_CANDIDATES = 1000
 """Where more names match, the better kinds of match are gathered first and the rest are left."""
 MAX_SPELLINGS_COMPARED = 10_000
 NEAR_SPELLINGS = 5
@@ -97,7 +97,7 @@ class NameScan:
         def grade(name: bytes) -> tuple[Match, float] | None:
             return ("substring", 0) if all(word in name for word in words) else None
 
-        return self._up_to_limit(self._graded(might_hold(self._contents, b"_".join(words)), words[-1], grade))
+        return self._up_to_limit(self._graded(reduce(might_hold, reversed(words), self._contents), words[-1], grade))
 
     def spelt_like(self, text: str, least_similarity: int) -> list[Candidate]:
         """One slip leaves the start or the end of a name whole, so only names holding either are compared."""

@@ -19,6 +19,8 @@ CHARS_PER_HIT = 70
 INEXACT_BESIDE_EXACT = 5
 FEW_HITS = 4
 """With fewer hits than this, near spellings are added."""
+MANY_FILES = 10_000
+"""With more files than this, near spellings cost too much to add to an exact hit."""
 LEAST_SIMILARITY = 75
 LEAST_SIMILARITY_BESIDE_HITS = 80
 INEXACT_NAMESAKES = 3
@@ -57,7 +59,8 @@ def find_symbols(catalog: Catalog, query: str, scope: str, limit: int, brief: bo
     if name and name != query and " " not in name and not any(candidate.tier == 0 for candidate in candidates):
         candidates = scan.qualified(qualifier, name) or candidates
     candidates = candidates or scan.with_all_words(query)
-    if len(candidates) < FEW_HITS:
+    has_exact = any(candidate.tier == 0 for candidate in candidates)
+    if len(candidates) < FEW_HITS and not (has_exact and len(catalog.files) > MANY_FILES):
         seen = {(candidate.path, candidate.offset) for candidate in candidates}
         near = scan.spelt_like(name or query, LEAST_SIMILARITY_BESIDE_HITS if seen else LEAST_SIMILARITY)
         candidates += [candidate for candidate in near if (candidate.path, candidate.offset) not in seen]

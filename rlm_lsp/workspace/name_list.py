@@ -36,12 +36,14 @@ def pack_names(symbols: Iterable[Symbol]) -> bytes:
 
 
 def vocabulary_of(names: bytes) -> bytes:
-    return b"_".join(set(_MARK.sub(b"_", names).split(b"_")))
+    return b"_%s_" % b"_".join(set(_MARK.sub(b"_", names).split(b"_")))
 
 
 def might_hold(vocabularies: Mapping[int, bytes], needle: bytes) -> Mapping[int, bytes]:
     """Those of the vocabularies whose names may hold the needle."""
-    for piece in sorted(filter(None, needle.split(b"_")), key=len, reverse=True):
+    # Each piece keeps the underscores beside it, which makes it rarer.
+    pieces = [piece for piece in needle.replace(b"_", b"_\0_").split(b"\0") if piece.strip(b"_")]
+    for piece in sorted(pieces, key=len, reverse=True):
         vocabularies = {key: vocabulary for key, vocabulary in vocabularies.items() if piece in vocabulary}
     return vocabularies
 
