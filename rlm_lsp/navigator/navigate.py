@@ -20,6 +20,8 @@ from rlm_lsp.protocol import RlmError
 from rlm_lsp.workspace.workspace import Workspace
 
 OFFLINE = "offline"
+POOR_MATCH = 0.25
+"""Below the ranking's own bar: whoever calls navigate means this workspace, and a false alarm spoils a good answer."""
 OFFLINE_VALIDATIONS = 8
 MODEL_VALIDATIONS = 12
 MODEL_SECONDS = 23
@@ -114,7 +116,7 @@ def _search_offline(search_by: Callable[[str], Search], oversight: Oversight, no
     ranking = search.leads.ranking
     limits = Limits(OFFLINE_VALIDATIONS, cancelled=oversight.cancelled)
     search.run(offline_roles(ranking.terms), limits, oversight.progress)
-    return _Outcome(search, ranking.matches_well, note)
+    return _Outcome(search, ranking.match >= POOR_MATCH, note)
 
 
 def _search_with_model(
@@ -136,7 +138,7 @@ def _search_with_model(
     if not verdicts:
         return _search_offline(search_by, oversight, f"Searched offline. {consultation.failure or 'Time ran out.'}")
     # Only a search that ran its course can overrule the ranking's word that the query fits.
-    matches_well = any(it.valid for it in verdicts) or (ranking.matches_well and bool(consultation.failure))
+    matches_well = any(it.valid for it in verdicts) or (ranking.match >= POOR_MATCH and bool(consultation.failure))
     return _Outcome(search, matches_well, f"{model} read {plural(len(verdicts), 'symbol')}. {consultation.failure}")
 
 
