@@ -33,7 +33,8 @@ def status(arguments: Namespace) -> None:
     with open_workspace(arguments) as workspace:
         result = answer(Call(workspace, todays_conversation()), "rlm/status", Params())
         claude_code = check_integration(workspace.root, workspace.settings)
-    text = join_lines(result["text"], claude_code.summary, *(f"Problem: {it}" for it in claude_code.problems))
+    advice = "To finish the index now, run rlm-lsp index." if result["pendingFiles"] else ""
+    text = join_lines(result["text"], advice, claude_code.summary, *(f"Problem: {it}" for it in claude_code.problems))
     show(result | {"text": text, "claudeCode": to_json(claude_code)}, arguments.json)
 
 

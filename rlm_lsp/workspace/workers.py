@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from typing import IO, Any, cast
 
 from rlm_lsp.protocol import RlmError
+from rlm_lsp.workspace.parse_jobs import PARSE_SECONDS, PDF_SECONDS
 
 Job = tuple[Any, ...]
 """A module-level function, then its arguments."""
@@ -82,7 +83,7 @@ class WorkerPool:
             self._check_open()
             deaths[len(results)] += 1
             if worker.has_started and status == _TIMED_OUT:
-                results.append(Failure("parsing it passed the time limit"))
+                results.append(Failure(f"over the limit of {PARSE_SECONDS} s for parsing ({PDF_SECONDS} s for a PDF)"))
             elif deaths[len(results)] < (TRIES_WHEN_KILLED if status in _KILLED else TRIES):
                 continue
             elif worker.has_started:
