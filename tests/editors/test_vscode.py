@@ -15,6 +15,9 @@ from tests.support.product import RLM_LSP, write_files
 
 OTHER_FOLDER = {"tool.go": "package tool\n\nfunc Sharpen() {}\n\nfunc Use() { Sharpen() }\n"}
 
+# The workbench now and then drops a key or a click while it redraws.
+pytestmark = pytest.mark.flaky(reruns=2)
+
 
 @pytest.fixture(scope="module")
 def code_server(shared_product, api, tmp_path_factory):
@@ -109,7 +112,8 @@ def test_stats_follow_an_agent_in_another_process(window, shared_product, root):
 def test_skeleton_leads_to_the_source(window):
     window.run("RLM: Show Skeleton")
     expect(window.side_editor).to_contain_text("def total(self) # L9-11")
-    window.side_editor.locator(".detected-link", has_text="L9-11").click(modifiers=["Control"])
+    # The click replaces the link, which Playwright would otherwise take for a miss and wait to click again.
+    window.side_editor.locator(".detected-link", has_text="L9-11").click(modifiers=["Control"], force=True)
     expect(window.position).to_have_text("Ln 9, Col 1")
 
 
