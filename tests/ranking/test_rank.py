@@ -179,6 +179,17 @@ def test_any_text_gives_ranges_inside_the_files(shop):
             assert 1 <= unit.start_line <= unit.end_line <= SHOP[unit.path].count("\n") + 1, query
 
 
+def test_huge_tables_are_found_by_name_but_do_not_crowd_out_code(open_workspace):
+    def table(name):
+        return f"{name} = 1\n" + "# coupon discount item total amount rate price stock cents round\n" * 11_000
+
+    catalog = open_workspace(SHOP | {"a.py": table("FIRST_TABLE"), "b.py": table("SECOND_TABLE")}).catalog()
+    paths = [file.path for file in rank(catalog, "coupon discount").files]
+    assert paths[0] == "shop/pricing.py"
+    assert not {"a.py", "b.py"} <= set(paths)
+    assert best(rank(catalog, "SECOND_TABLE")) == "b.py::SECOND_TABLE"
+
+
 def test_an_empty_workspace_finds_nothing(open_workspace):
     assert rank(open_workspace({}).catalog(), "anything") == Ranking()
 

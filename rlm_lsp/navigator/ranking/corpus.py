@@ -12,8 +12,11 @@ from rlm_lsp.syntax.terms import definition_term
 from rlm_lsp.workspace import fulltext
 from rlm_lsp.workspace.catalog import Catalog
 
+HUGE_FILE = 100_000
+"""In terms, which is about 15,000 lines."""
+
 _POSTINGS_PER_QUERY = 200_000
-_REMEMBERED_CONTENTS = 128
+_REMEMBERED_CONTENTS = 96
 _REMEMBERED_POSTINGS = 400_000
 _FOLDER_MODULES = frozenset({"__init__", "index", "mod", "init"})
 
@@ -52,7 +55,7 @@ class Corpus:
             self.paths_by_module[module_name(path)].append(path)
         self.paths_of = catalog.paths_of
         self.role_of = _role_of
-        self.contents = lru_cache(_REMEMBERED_CONTENTS)(self._read_contents)
+        self._remembered_contents = lru_cache(_REMEMBERED_CONTENTS)(self._read_contents)
         self._terms: dict[str, TermStatistics] = {}
         self._remembered_postings = 0
 
@@ -75,6 +78,9 @@ class Corpus:
             known = self._terms[term] = self._read_term(term)
             self._remembered_postings += len(known.counts) + len(known.named_in) + 10
         return known
+
+    def contents(self, content: int) -> Contents:
+        return self._read_contents(content) if self.lengths[content] > HUGE_FILE else self._remembered_contents(content)
 
     def definers(self, name: str) -> set[int]:
         """The contents that define a name, in any letter case."""

@@ -7,7 +7,7 @@ from collections.abc import Collection
 from functools import lru_cache
 from typing import NamedTuple
 
-from rlm_lsp.navigator.ranking.corpus import Corpus, module_parts
+from rlm_lsp.navigator.ranking.corpus import HUGE_FILE, Corpus, module_parts
 from rlm_lsp.navigator.ranking.query import Query
 from rlm_lsp.navigator.ranking.wanted import Wanted, Weights, overlap
 from rlm_lsp.syntax.words import terms_of, whole_term
@@ -15,6 +15,7 @@ from rlm_lsp.workspace.paths import is_within
 
 _MAIN_FILES, _SIDE_FILES = 24, 4
 _POOL_PER_PLACE = 10
+_PLACES_FOR_HUGE = 5
 
 # BM25 with fields: a term counts up to 1 in the text, and this much more in a name or in the path.
 _SATURATION = 3
@@ -93,11 +94,20 @@ def shortlist(corpus: Corpus, query: Query, wanted: Wanted, pointed_at: Collecti
     # Reading a file is the costly part, and a sidelined one that does not beat all source has no chance.
     to_beat = chosen[0].score * (0.8 + query.length) if len(chosen) > _SIDE_FILES else 0
     others = best_of(side, max(_SIDE_FILES, _MAIN_FILES - len(chosen)), sidelined=True)
-    return chosen + [listed for listed in others if listed.score >= to_beat]
+    return _affordable(corpus, chosen + [listed for listed in others if listed.score >= to_beat])
+
+
+def _affordable(corpus: Corpus, chosen: list[Listed]) -> list[Listed]:
+    """Reading a huge file costs more than all the others, so only the best is read, and only from near the top."""
+    huge = [listed for listed in chosen if corpus.lengths[corpus.content_of[listed.path]] > HUGE_FILE]
+    skipped = [listed for listed in huge if listed != huge[0] or listed not in chosen[:_PLACES_FOR_HUGE]]
+    return [listed for listed in chosen if listed not in skipped]
 
 
 def _size_prior(corpus: Corpus, path: str) -> float:
-    return math.pow(corpus.lengths[corpus.content_of[path]] + 1, _SIZE_EXPONENT)
+    """Bigger files are wanted a little more often, but a huge one is a generated table that has every word."""
+    length = corpus.lengths[corpus.content_of[path]] + 1
+    return math.pow(length, _SIZE_EXPONENT) * min(1, math.sqrt(HUGE_FILE / length))
 
 
 def _singled_out(corpus: Corpus, query: Query, wanted: Wanted, pointed_at: Collection[str]) -> set[str]:
