@@ -181,12 +181,13 @@ def test_any_text_gives_ranges_inside_the_files(shop):
 
 def test_huge_tables_are_found_by_name_but_do_not_crowd_out_code(open_workspace):
     def table(name):
-        return f"{name} = 1\n" + "# coupon discount item total amount rate price stock cents round\n" * 11_000
+        rows = "coupon discount item total amount rate price stock cents round\n" * 11_000
+        return f"{name} = '''{rows}'''\n"
 
     catalog = open_workspace(SHOP | {"a.py": table("FIRST_TABLE"), "b.py": table("SECOND_TABLE")}).catalog()
     paths = [file.path for file in rank(catalog, "coupon discount").files]
     assert paths[0] == "shop/pricing.py"
-    assert not {"a.py", "b.py"} <= set(paths)
+    assert len({"a.py", "b.py"} & set(paths)) == 1
     assert best(rank(catalog, "SECOND_TABLE")) == "b.py::SECOND_TABLE"
 
 
