@@ -4,12 +4,14 @@ import dataclasses
 import pkgutil
 from typing import Any
 
+from rlm_lsp.features.near_paths import near_paths
 from rlm_lsp.features.phrasing import cap
 from rlm_lsp.features.usage import Usage
 from rlm_lsp.protocol import Params, RlmError
 from rlm_lsp.requests.call import Call, Reply
 from rlm_lsp.requests.wire import to_json
 from rlm_lsp.workspace.index_file import IndexReplacedError
+from rlm_lsp.workspace.paths import MissingFileError
 
 # Named rather than imported, so that a process loads only the features it is asked for.
 HANDLERS = {
@@ -44,7 +46,8 @@ def answer(call: Call, method: str, params: Params) -> dict[str, Any]:
     try:
         reply = run_handler(call, method, params)
     except RlmError as error:
-        error.args = (cap(str(error), call.budget()),)
+        near = near_paths(call.workspace, error.path) if isinstance(error, MissingFileError) else []
+        error.args = (cap(f"{error} Near: {', '.join(near)}" if near else str(error), call.budget()),)
         raise
     text = cap(reply.text, call.budget())
     if method not in _UNCOUNTED and not call.cancelled.is_set():

@@ -11,6 +11,7 @@ from rlm_lsp.workspace.secrets import is_secret
 class MissingFileError(RlmError):
     def __init__(self, path: str) -> None:
         super().__init__(f"No such file: {path}. Find it with rlm_tree or rlm_search.")
+        self.path = path
 
 
 def relative_path(root: Path, given: str) -> str:

@@ -30,7 +30,7 @@ class Scanner:
         self._suspects: set[str] | None = None
         """Files to look at whatever the watcher says; None for all."""
         self._watcher: Watcher | None = None
-        self.watcher_state = "off"
+        self.watcher_state = "not started (only a server watches)"
 
     @property
     def is_cheap(self) -> bool:

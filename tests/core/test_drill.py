@@ -82,6 +82,7 @@ def test_ways_to_name_a_symbol(agent, path, symbol, expected):
         ({"path": "geo/shapes.py", "symbol": "descrbe"}, "Near: describe"),
         ({"symbol": "descrbe"}, "Near: describe (geo/shapes.py)"),
         ({"path": "geo/shapes.py", "symbol": "L99"}, "which has 16 lines"),
+        ({"path": "shape.py", "symbol": "Circle"}, "Near: geo/shapes.py"),
         ({"symbol": "L3"}, "needs the path"),
         ({"path": "geo/shapes.py", "symbol": " "}, "Give a symbol"),
         ({"path": "long.py", "symbol": "long", "offset": 10**6}, "past the end"),

@@ -78,7 +78,7 @@ def test_after_any_edits_the_index_equals_one_built_afresh(product, seed, in_git
         product.git(root, "init")
     edits = RandomEdits(root, seed)
     with product.editor(root, RLM_MAX_RESPONSE="1000000") as live:
-        wait_until(lambda: live.request("rlm/status")["watcher"] != "off")
+        wait_until(lambda: live.request("rlm/status")["watcher"] == "on")
         for round_number in range(4):
             for _ in range(15):
                 edits.step()
