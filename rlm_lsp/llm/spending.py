@@ -43,7 +43,7 @@ class Spending:
 class Ledger:
     def __init__(self, settings: Settings) -> None:
         self._cap = settings.daily_model_calls
-        self._database = UserDatabase(settings.state_dir / "model-calls.db", MIGRATIONS)
+        self._database = UserDatabase(settings.state_dir / "model-calls.sqlite3", MIGRATIONS)
 
     def close(self) -> None:
         self._database.close()

@@ -111,7 +111,7 @@ def test_clients_share_one_cap_and_one_record(connect, api):
 def test_no_call_is_made_without_a_key_or_a_way_to_count_it(connect, api, tmp_path):
     with pytest.raises(ModelError, match="ANTHROPIC_API_KEY is not set"):
         ask(connect(anthropic_api_key=""), HELLO, **PLENTY)
-    (tmp_path / "model-calls.db").write_text("Not a database. " * 100)
+    (tmp_path / "model-calls.sqlite3").write_text("Not a database. " * 100)
     with pytest.raises(ModelError, match=r"model-calls\.db"):
         ask(connect(), HELLO, **PLENTY)
     assert not api.requests

@@ -74,7 +74,7 @@ def test_without_a_key_nothing_is_loaded_or_written(product):
 
 @pytest.mark.parametrize(("version", "reason"), [(None, "not a database"), (99, "from a newer rlm-lsp")])
 def test_unreadable_summaries_are_left_alone_and_fail_no_request(product, api, version, reason):
-    root, file = product.project(FILES), product.state_dir / "summaries.db"
+    root, file = product.project(FILES), product.state_dir / "summaries.sqlite3"
     product.state_dir.mkdir()
     if version:
         with closing(sqlite3.connect(file)) as db:

@@ -39,7 +39,7 @@ class Summary(NamedTuple):
 
 class SummaryStore:
     def __init__(self, workspace: Workspace) -> None:
-        path = workspace.settings.state_dir / "summaries.db"
+        path = workspace.settings.state_dir / "summaries.sqlite3"
         # Requests read through a connection of their own, so that they never wait for a write.
         self._reader, self._writer = UserDatabase(path, MIGRATIONS), UserDatabase(path, MIGRATIONS)
 
