@@ -112,6 +112,6 @@ def test_no_call_is_made_without_a_key_or_a_way_to_count_it(connect, api, tmp_pa
     with pytest.raises(ModelError, match="ANTHROPIC_API_KEY is not set"):
         ask(connect(anthropic_api_key=""), HELLO, **PLENTY)
     (tmp_path / "model-calls.sqlite3").write_text("Not a database. " * 100)
-    with pytest.raises(ModelError, match=r"model-calls\.db"):
+    with pytest.raises(ModelError, match=r"model-calls\.sqlite3"):
         ask(connect(), HELLO, **PLENTY)
     assert not api.requests

@@ -69,7 +69,7 @@ def test_without_a_key_nothing_is_loaded_or_written(product):
     assert "enrichment_available: false\nNo new summaries: ANTHROPIC_API_KEY is not set." in product.text(
         root, "status"
     )
-    assert not list(product.state_dir.glob("*.db"))
+    assert not list(product.state_dir.glob("*.sqlite3"))
 
 
 @pytest.mark.parametrize(("version", "reason"), [(None, "not a database"), (99, "from a newer rlm-lsp")])
