@@ -29,6 +29,7 @@ from rlm_lsp.workspace.listing import list_workspace
 SECONDS_BETWEEN_PROBES = 2
 PROBES_PER_STATUS = 3
 QUESTIONS = 21
+ISSUE_CHARS = 2000
 _FUNCTION_ROW = re.compile(r"(\w{6,})\(.* # L\d+-\d+")
 
 
@@ -40,13 +41,14 @@ class Probes:
         self._paths = [path for path in paths if language_of(path) in CODE_LANGUAGES]
         self.seconds: list[float] = []
         self.names: list[str] = []
+        self.sources: list[str] = []
         self.peak_mib = 0.0
 
     def probe(self) -> None:
         path, start = self._random.choice(self._paths), time.perf_counter()
         if names := _FUNCTION_ROW.findall(self._client.call("rlm_map", path=path)):
             self.names.append(self._random.choice(names))
-            self._client.call("rlm_drill", path=path, symbol=self.names[-1])
+            self.sources.append(self._client.call("rlm_drill", path=path, symbol=self.names[-1]))
             self.seconds.append(time.perf_counter() - start)
         self.note_memory()
 
@@ -84,6 +86,10 @@ def measure(root: Path, paths: list[str], scratch: Path) -> dict[str, str]:
         misspelt, _ = median_seconds(lambda name: client.call("rlm_search", query=name[:3] + name[4:]), names)
         questions = [f"where is {name.replace('_', ' ')} done" for name in names]
         navigate, _ = median_seconds(lambda question: client.call("rlm_navigate", query=question), questions)
+        # As long as an issue: a question, then some code without the line that says where it is from.
+        code = [source.partition("\n")[2][:ISSUE_CHARS] for source in probes.sources[1:]]
+        issues = [f"{question}\n\n{pasted}" for question, pasted in zip(questions, code, strict=False)]
+        long = [median_seconds(lambda issue: client.call("rlm_navigate", query=issue), [it])[0] for it in issues]
         references, _ = median_seconds(lambda name: client.call("rlm_refs", symbol=name), names)
         probes.note_memory()
     restart = cost_of(home, [RLM_LSP, "index", "--json"], root)
@@ -99,6 +105,7 @@ def measure(root: Path, paths: list[str], scratch: Path) -> dict[str, str]:
         "First search, ms": f"{first_search * 1e3:.0f}",
         "Search; misspelt, median ms": f"{search * 1e3:.0f}; {misspelt * 1e3:.0f}",
         "Navigate, median ms": f"{navigate * 1e3:.0f}",
+        "Navigate with pasted code, median; slowest ms": f"{median(long) * 1e3:.0f}; {max(long) * 1e3:.0f}",
         "References, median ms": f"{references * 1e3:.0f}",
     }
 
