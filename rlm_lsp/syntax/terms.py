@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 from rlm_lsp.syntax.languages import DOCUMENT_LANGUAGES
 from rlm_lsp.syntax.outline import VALUE_KINDS, Outline
-from rlm_lsp.syntax.words import terms_by_line, terms_of
+from rlm_lsp.syntax.words import term_counts, terms_by_line, terms_of, words_of
 
 BANDS = 7
 """A term's count in a file is kept only as its band: 1, 2-3, 4-7 and so on up to 64 or more."""
 _TOP_BAND_COUNT = 1 << (BANDS - 1)
+_STILL_TEXT = "!"
 
 
 class FileTerms(NamedTuple):
@@ -26,18 +27,25 @@ class FileTerms(NamedTuple):
     """Its distinct terms, by band."""
 
 
-def file_terms(language: str, text: str, outline: Outline) -> FileTerms:
-    lines, words = terms_by_line(text)
-    counts = Counter(lines.split())
+def file_terms(language: str, text: str, outline: Outline, often_ranked: bool = True) -> FileTerms:
+    """Tests and docs are most of many projects and seldom ranked, so their lines become terms only when read."""
+    counts: dict[str, int]
+    if often_ranked:
+        lines, distinct = terms_by_line(text)
+        counts = Counter(lines.split())
+    else:
+        lines = _STILL_TEXT + text
+        counts, distinct = term_counts(text)
+    words = "" if language in DOCUMENT_LANGUAGES else " ".join(distinct)
     bands: list[list[str]] = [[] for _ in range(BANDS)]
     for term, count in counts.items():
         bands[count.bit_length() - 1 if count < _TOP_BAND_COUNT else -1].append(term)
     names = {symbol.name for symbol in outline.symbols if symbol.depth == 0 or symbol.kind not in VALUE_KINDS}
     defined = {definition_term(symbol.name) for symbol in outline.symbols if symbol.name.isidentifier()}
     return FileTerms(
-        length=counts.total(),
-        lines=zlib.compress(lines.encode(), 1),
-        identifiers="" if language in DOCUMENT_LANGUAGES else f" {words} ",
+        length=sum(counts.values()),
+        lines=zlib.compress(lines.encode(errors="replace"), 1),
+        identifiers=f" {words if words.isascii() else ' '.join(words_of(words))} " if words else "",
         names=" ".join(defined.union(terms_of(" ".join(names)))),
         bands=tuple(map(" ".join, bands)),
     )
@@ -49,4 +57,5 @@ def definition_term(name: str) -> str:
 
 
 def read_lines(lines: bytes) -> list[str]:
-    return zlib.decompress(lines).decode().split("\n")
+    stored = zlib.decompress(lines).decode()
+    return (terms_by_line(stored)[0] if stored.startswith(_STILL_TEXT) else stored).split("\n")

@@ -5,6 +5,8 @@ stem of the parts run together: `QuerySets`, `query_set` and `queryset` all give
 """
 
 import re
+from collections import Counter
+from collections.abc import Collection
 
 import Stemmer
 
@@ -45,14 +47,25 @@ def whole_term(name: str) -> str:
     return terms[-1] if terms else ""
 
 
-def terms_by_line(text: str) -> tuple[str, str]:
-    """The text with each word replaced by its terms and each line kept, and its distinct words joined by spaces."""
-    # Five times faster than the regular expression, which is left only the punctuation beyond ASCII.
-    blanked = text.encode(errors="replace").translate(_BLANK_PUNCTUATION).decode()
-    words = blanked.replace("\n", f" {_LINE_END} ").split()
-    distinct = " ".join(set(words) - {_LINE_END})
-    lines = " ".join(map(_spellings.__getitem__, words))
-    return lines, distinct if distinct.isascii() else " ".join(words_of(distinct))
+def terms_by_line(text: str) -> tuple[str, Collection[str]]:
+    """The text with each word replaced by its terms and each line kept, and its distinct words."""
+    words = _without_punctuation(text).replace("\n", f" {_LINE_END} ").split()
+    return " ".join(map(_spellings.__getitem__, words)), set(words) - {_LINE_END}
+
+
+def term_counts(text: str) -> tuple[dict[str, int], Collection[str]]:
+    """How often each term occurs, and the distinct words. It looks at each word once, so it costs less."""
+    words = Counter(_without_punctuation(text).split())
+    counts: dict[str, int] = {}
+    for word, count in words.items():
+        for term in _spellings[word].split():
+            counts[term] = counts.get(term, 0) + count
+    return counts, words
+
+
+def _without_punctuation(text: str) -> str:
+    """Five times faster than the regular expression, which is left only the punctuation beyond ASCII."""
+    return text.encode(errors="replace").translate(_BLANK_PUNCTUATION).decode()
 
 
 def _word_terms(word: str) -> list[str]:

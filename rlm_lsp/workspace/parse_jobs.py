@@ -7,7 +7,7 @@ import sys
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from rlm_lsp.syntax.languages import DOCUMENT_LANGUAGES
 from rlm_lsp.syntax.outline import Fold, Occurrence, Outline, Symbol
@@ -18,6 +18,11 @@ if TYPE_CHECKING:
 
 PARSE_SECONDS = 5
 PDF_SECONDS = 60
+_PLAIN_MARSHAL = 2
+"""Later versions look for shared objects, which takes longer than writing them twice."""
+
+Purpose = Literal["outline", "source", "other"]
+"""An outline alone, or all that the index keeps of a source file or of any other."""
 
 
 class Parsed(NamedTuple):
@@ -33,16 +38,18 @@ class Parsed(NamedTuple):
     terms: "FileTerms | None" = None
 
 
-def parse(language: str, content: str | bytes, for_index: bool) -> Parsed:
+def parse(language: str, content: str | bytes, purpose: Purpose) -> Parsed:
     """`content` is a PDF's bytes, or any other file's text."""
     text, outline = _text_and_outline(language, content)
     parsed = Parsed(pack_outline(outline), outline.problem, text if isinstance(content, bytes) else "")
-    if not for_index:
+    if purpose == "outline":
         return parsed
     from rlm_lsp.syntax.terms import file_terms
 
     names = pack_names(outline.symbols)
-    return parsed._replace(names=names, vocabulary=vocabulary_of(names), terms=file_terms(language, text, outline))
+    return parsed._replace(
+        names=names, vocabulary=vocabulary_of(names), terms=file_terms(language, text, outline, purpose == "source")
+    )
 
 
 def find_occurrences(language: str, text: str, name: str) -> list[Occurrence]:
@@ -58,7 +65,9 @@ def unparsed(problem: str) -> Parsed:
 
 def pack_outline(outline: Outline) -> bytes:
     symbols, folds = list(map(tuple, outline.symbols)), list(map(tuple, outline.folds))
-    return zlib.compress(marshal.dumps((symbols, folds, outline.imports, outline.page_starts, outline.problem)), 1)
+    return zlib.compress(
+        marshal.dumps((symbols, folds, outline.imports, outline.page_starts, outline.problem), _PLAIN_MARSHAL), 1
+    )
 
 
 def unpack_outline(packed: bytes) -> Outline:

@@ -70,5 +70,5 @@ class SourceFiles:
     def _parse(self, contents: Contents) -> tuple[Outline, str]:
         if indexed := self._store.parse_if_at_hand(contents.digest):
             return indexed
-        parsed = parse_all([contents], self._workers, for_index=False)[contents.digest]
+        parsed = parse_all([(contents, "outline")], self._workers)[contents.digest]
         return unpack_outline(parsed.outline), parsed.extracted_text

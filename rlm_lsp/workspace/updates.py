@@ -5,8 +5,9 @@ from pathlib import Path
 
 from rlm_lsp.settings import Settings
 from rlm_lsp.syntax.languages import is_installed, language_of
+from rlm_lsp.syntax.roles import role_of
 from rlm_lsp.workspace.contents import BINARY, NO_GRAMMAR, Contents, parser_input, read_contents
-from rlm_lsp.workspace.parse_jobs import Parsed, parse, unparsed
+from rlm_lsp.workspace.parse_jobs import Parsed, Purpose, parse, unparsed
 from rlm_lsp.workspace.store import Store, Update
 from rlm_lsp.workspace.workers import Failure, WorkerPool
 
@@ -31,25 +32,25 @@ def read_in_batches(root: Path, settings: Settings, stamps: Iterable[tuple[str, 
 
 def updates_for(batch: Mapping[str, Contents], store: Store, workers: WorkerPool) -> dict[str, Update]:
     """Parses only the contents that the index does not hold yet."""
-    distinct = {contents.digest: contents for contents in batch.values() if not contents.refusal}
-    new = [contents for digest, contents in distinct.items() if store.content_id(digest) is None]
-    parses = parse_all(new, workers, for_index=True)
+    distinct = {contents.digest: path for path, contents in batch.items() if not contents.refusal}
+    new = [path for digest, path in distinct.items() if store.content_id(digest) is None]
+    parses = parse_all([(batch[path], "source" if role_of(path) == "source" else "other") for path in new], workers)
     return {
         path: Update(it.language or "", it.size, it.stamp, it.digest, parses.get(it.digest), it.refusal)
         for path, it in batch.items()
     }
 
 
-def parse_all(batch: Iterable[Contents], workers: WorkerPool, for_index: bool) -> dict[bytes, Parsed]:
+def parse_all(batch: Iterable[tuple[Contents, Purpose]], workers: WorkerPool) -> dict[bytes, Parsed]:
     """By digest. A file that can't be parsed gets an empty outline that says why."""
     parses, jobs = {}, {}
-    for contents in batch:
+    for contents, purpose in batch:
         if (content := parser_input(contents)) is None:
             parses[contents.digest] = unparsed(BINARY)
         elif not is_installed(contents.language or ""):
             parses[contents.digest] = unparsed(NO_GRAMMAR)
         else:
-            jobs[contents.digest] = (parse, contents.language, content, for_index)
+            jobs[contents.digest] = (parse, contents.language, content, purpose)
     for digest, result in zip(jobs, workers.run(list(jobs.values())), strict=True):
         parses[digest] = unparsed(result.reason) if isinstance(result, Failure) else result
     return parses

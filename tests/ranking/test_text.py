@@ -3,7 +3,9 @@
 import pytest
 
 from rlm_lsp.navigator.ranking.frames import frames_in
+from rlm_lsp.syntax.outline import Outline
 from rlm_lsp.syntax.roles import role_of
+from rlm_lsp.syntax.terms import file_terms, read_lines
 from rlm_lsp.syntax.words import terms_by_line, terms_of
 
 
@@ -62,3 +64,11 @@ def test_roles(role, paths):
 def test_the_innermost_frame_comes_first(trace, innermost):
     frame = frames_in(trace.split("\n"))[0]
     assert (frame.parts[-1], frame.line, frame.function) == innermost
+
+
+def test_a_file_gives_the_same_terms_whether_its_lines_are_prepared_or_not():
+    text = "def QuerySets(query_set):\n\n    return 'naïve—café' + query_set\n"
+    prepared, deferred = (file_terms("python", text, Outline(), often_ranked) for often_ranked in (True, False))
+    assert read_lines(prepared.lines) == read_lines(deferred.lines)
+    assert (prepared.length, prepared.bands) == (deferred.length, deferred.bands)
+    assert set(prepared.identifiers.split()) == set(deferred.identifiers.split()) >= {"café", "query_set"}
