@@ -74,6 +74,8 @@ class BulkRun(threading.Thread):
                 return
             except filelock.Timeout:
                 self._on_progress(min(self._store.file_count(), self._total - 1), self._total)
+            except OSError:
+                return  # The lock only saves doubled work, so a cache that can't hold one goes without.
 
     def _index(self, outdated: Mapping[str, int]) -> None:
         self._done = max(self._total - len(outdated), 0)
