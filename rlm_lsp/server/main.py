@@ -1,7 +1,9 @@
 """The language server on stdio. It ends when its client closes the pipe or dies."""
 
+import ctypes
 import logging
 import os
+import sys
 from pathlib import Path
 from typing import BinaryIO, NoReturn
 
@@ -17,10 +19,14 @@ STANDARD_FEATURES = {
     "references": cursor.set_up_references,
 }
 
+_M_MMAP_THRESHOLD, _M_ARENA_MAX = -3, -8
+_BIG_BUFFER_BYTES = 256 * 1024
+
 
 def serve(named_root: Path | None) -> NoReturn:
     # pygls logs a traceback for every refused request. Real faults reach the log through the server.
     logging.getLogger("pygls.protocol.json_rpc").disabled = True
+    _keep_memory_compact()
     server = Server(named_root)
     for feature in (documents, extensions, progress, stats_feed):
         feature.set_up(server)
@@ -32,6 +38,13 @@ def serve(named_root: Path | None) -> NoReturn:
             workspace.close()
     # Threads that still wait on a request or on stdin would keep a normal exit waiting too.
     os._exit(0)
+
+
+def _keep_memory_compact() -> None:
+    """glibc would give each thread a heap of its own, and keep the big buffers that it frees."""
+    if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
+        mallopt(_M_ARENA_MAX, 1)
+        mallopt(_M_MMAP_THRESHOLD, _BIG_BUFFER_BYTES)
 
 
 def _take_stdio() -> tuple[BinaryIO, BinaryIO]:

@@ -17,7 +17,7 @@ _UNSPACED = "[\u3041-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7a3]+"  # Japanese, Chin
 _PART = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![^\W\d_A-Z])\d*|[A-Z]?[^\W\d_A-Z]+\d*|\d+")
 _LONGEST_WORD = 80
 _LONGEST_NUMBER = 4
-_REMEMBERED_WORDS = 150_000
+_REMEMBERED_WORDS = 80_000
 
 
 class _Spellings(dict[str, str]):

@@ -13,7 +13,7 @@ from rlm_lsp.workspace.updates import parse_all
 from rlm_lsp.workspace.workers import WorkerPool
 
 KEPT_FILES = 64
-KEPT_CHARS = 8_000_000
+KEPT_CHARS = 2_000_000
 
 
 @dataclass(frozen=True)

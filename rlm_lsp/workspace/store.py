@@ -35,7 +35,7 @@ CREATE TABLE IF NOT EXISTS listing (id INTEGER PRIMARY KEY, packed BLOB NOT NULL
 """
 
 UNUSED_SECONDS = 600
-OUTLINES_KEPT = 256
+OUTLINES_KEPT = 128
 LARGEST_OUTLINE_KEPT = 30_000
 """In packed bytes. Generated headers with huge outlines would otherwise fill the memory."""
 BRIEF_WAIT_SECONDS = 0.02

@@ -16,8 +16,8 @@ HUGE_FILE = 100_000
 """In terms, which is about 15,000 lines."""
 
 _POSTINGS_PER_QUERY = 200_000
-_REMEMBERED_CONTENTS = 96
-_REMEMBERED_POSTINGS = 400_000
+_REMEMBERED_CONTENTS = 48
+_REMEMBERED_POSTINGS = 150_000
 _FOLDER_MODULES = frozenset({"__init__", "index", "mod", "init"})
 
 _role_of = lru_cache(maxsize=200_000)(role_of)  # Paths outlive snapshots.
