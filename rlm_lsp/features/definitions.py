@@ -8,7 +8,6 @@ from rlm_lsp.features.references import (
     imported_words,
     module_name,
     occurrences_in,
-    owner_of,
 )
 from rlm_lsp.syntax.outline import CALLABLE_KINDS, Occurrence, Symbol
 from rlm_lsp.syntax.roles import role_of
@@ -41,7 +40,7 @@ def in_scope(source: SourceFile, name: str, use: Occurrence) -> list[Symbol]:
     """The definitions in the same file that the use can reach, from the innermost scope that has any."""
     namesakes = [symbol for symbol in source.outline.symbols if symbol.name == name and symbol.kind != "impl"]
     if use.receiver and use.receiver not in OWN_RECEIVERS:
-        return [symbol for symbol in namesakes if owner_of(symbol) == use.receiver.rpartition(".")[2]]
+        return [symbol for symbol in namesakes if symbol.owner == use.receiver.rpartition(".")[2]]
     around = source.outline.enclosing(use.line)
     parts = around[-1].qualified.split(".") if around else []
     scopes = [".".join([*parts[:end], name]) for end in range(len(parts), -1, -1)]
@@ -62,7 +61,7 @@ def elsewhere(catalog: Catalog, source: SourceFile, name: str, use: Occurrence) 
 
     def unlikeliness(located: Located) -> tuple[bool, ...]:
         path, symbol = located
-        module, owner = module_name(path), owner_of(symbol)
+        module, owner = module_name(path), symbol.owner
         return (
             not (receiver and receiver in (owner, module)),
             bool(owner) != bool(receiver),

@@ -103,11 +103,6 @@ def imported_words(imports: tuple[str, ...]) -> set[str]:
     return {*re.findall(r"[\w$]+", text), *re.findall(r"[\w-]+", text)}
 
 
-def owner_of(symbol: Symbol) -> str:
-    """The bare name of the type or function that a symbol belongs to, or ""."""
-    return symbol.qualified.removesuffix(symbol.name).rstrip(".").rpartition(".")[2]
-
-
 def _definitions(catalog: Catalog, selector: str, name: str) -> list[Located]:
     namesakes = [(path, symbol) for path, symbol in catalog.definitions(name) if symbol.kind not in ("section", "impl")]
     found = [(path, symbol) for path, symbol in namesakes if named([symbol], selector, path)]
@@ -129,8 +124,8 @@ class _Target:
         self._homes = {path for path, _ in definitions}
         self._folders = {path.rpartition("/")[0] for path in self._homes}
         self._modules = set(map(module_name, self._homes))
-        self._owners = {owner_of(symbol) for _, symbol in definitions} - {""} | set(qualifiers[-1:])
-        self._is_top_level = not definitions or any(not owner_of(symbol) for _, symbol in definitions)
+        self._owners = {symbol.owner for _, symbol in definitions} - {""} | set(qualifiers[-1:])
+        self._is_top_level = not definitions or any(not symbol.owner for _, symbol in definitions)
         self._near_owner = _paths_holding(catalog, qualifiers[-1]) if qualifiers else set()
 
     def likeliest_first(self, paths: list[str]) -> list[str]:

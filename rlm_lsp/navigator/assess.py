@@ -125,7 +125,7 @@ def _is_named(definition: Definition, summary: str) -> bool:
     symbol, file_name = definition.symbol, PurePosixPath(definition.file.path).name
     if not symbol.name:
         return mentions(file_name)
-    owner = symbol.qualified.removesuffix(symbol.name).rstrip(".").rpartition(".")[2]
+    owner = symbol.owner
     is_placed = mentions(owner) or mentions(file_name) or mentions(symbol.name, "[(`]")
     return mentions(symbol.name) and (is_placed or bool(_UNMISTAKABLE_NAME.fullmatch(symbol.name)))
 

@@ -41,6 +41,11 @@ class Symbol(NamedTuple):
     doc: str
     """The start of the docstring or doc comment, without its markers."""
 
+    @property
+    def owner(self) -> str:
+        """The bare name of the type or function that a definition belongs to, or ""."""
+        return self.qualified.removesuffix(self.name).rstrip(".").rpartition(".")[2]
+
 
 class Fold(NamedTuple):
     """Lines that fold but are no symbol."""

@@ -25,7 +25,7 @@ class Unit:
         self.length = len(terms)
         self.kind = symbol.kind if symbol else "file"
         self.name = symbol.name if symbol else ""
-        self.owner = _owner(symbol) if symbol and symbol.kind != "section" else ""
+        self.owner = symbol.owner if symbol and symbol.kind != "section" else ""
         """The bare name of the type that it is a member of, or ""."""
         self.name_terms = _name_terms(self.name)
         self.owner_terms = _name_terms(self.owner)
@@ -86,7 +86,3 @@ def _stands_alone(symbol: Symbol, parent: Symbol) -> bool:
     if symbol.kind in VALUE_KINDS:
         return parent.kind == "module"
     return parent.kind not in CALLABLE_KINDS or parent.end_line - parent.start_line > _LONGEST_WHOLE_FUNCTION
-
-
-def _owner(symbol: Symbol) -> str:
-    return symbol.qualified.removesuffix(symbol.name).rstrip(".").rpartition(".")[2]
