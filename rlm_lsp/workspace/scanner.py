@@ -85,9 +85,10 @@ class Scanner:
         if self._listing is None:
             self._store.file.copy_from_other_work_tree()
         listing = self._listing or self._store.saved_listing()
-        folders = set(listing.folders)
-        if touched is not None:
-            folders &= {path.rpartition("/")[0] for path in touched}
+        if touched is None:
+            folders = set(listing.folders)
+        else:
+            folders = {folder for path in touched if (folder := path.rpartition("/")[0]) in listing.folders}
         if not listing.confirm(self._root, folders):
             listing = list_workspace(self._root)
             self._store.save_listing(listing)
