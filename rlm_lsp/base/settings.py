@@ -32,6 +32,8 @@ class Settings:
 
     anthropic_api_key: str = field(default="", repr=False)
     anthropic_base_url: str = ""
+    use_model: bool = False
+    """Whether map, navigate and the editors may call a model unasked."""
     model: str = "claude-haiku-5-5"
     summaries: bool = True
     daily_model_calls: int = 500
@@ -60,6 +62,16 @@ class Settings:
 
     problems: tuple[str, ...] = ()
     """Values that were not understood, so that their defaults apply."""
+
+    @property
+    def unused_key_note(self) -> str:
+        """What to tell a user whose key is not used unasked, else ""."""
+        if self.use_model or not (self.anthropic_api_key or self.openai_api_key):
+            return ""
+        return (
+            f"{'ANTHROPIC' if self.anthropic_api_key else 'OPENAI'}_API_KEY is set, but map, navigate and the editors"
+            " don't use it. To let them send source to the model, set RLM_USE_MODEL=true."
+        )
 
 
 def _switch(value: str) -> bool:
@@ -127,6 +139,7 @@ _USER_ONLY: dict[str, Callable[[str], Any]] = {
     "ANTHROPIC_BASE_URL": str,
     "OPENAI_BASE_URL": str,
     "RLM_EMBED_BASE_URL": str,
+    "RLM_USE_MODEL": _switch,
     "RLM_PROJECT_ENV": _switch,
     "RLM_PROJECT_ROOT": _path,
     "RLM_EXTRA_ROOTS": _folders,
@@ -167,12 +180,11 @@ _OPTIONS_OF_THE_SERVER = {"features", "client", "conversationId"}
 def load_settings(root: Path | None = None, options: Mapping[str, object] | None = None) -> Settings:
     """An editor's `options` win over the environment, which wins over the user's .env, then the .env in `root`."""
     from_editor, problems = _from_editor(options or {})
-    variables = _read_env_file(user_env_file()) | _named(os.environ) | from_editor
-    settings = _parse(variables, problems)
-    if root and settings.project_env:
-        keys = {name: value for name, value in _read_env_file(root / ".env").items() if name in _KEYS}
-        return _parse(keys | variables, problems)
-    return settings
+    own_file = _read_env_file(user_env_file())
+    variables = own_file | _named(os.environ) | from_editor
+    if root and _parse(variables, problems, own_file).project_env:
+        variables = {name: value for name, value in _read_env_file(root / ".env").items() if name in _KEYS} | variables
+    return _parse(variables, problems, own_file)
 
 
 def user_env_file() -> Path:
@@ -220,7 +232,7 @@ def _from_editor(options: Mapping[str, object]) -> tuple[dict[str, str], list[st
     return variables, problems
 
 
-def _parse(variables: Mapping[str, str], earlier_problems: list[str]) -> Settings:
+def _parse(variables: Mapping[str, str], earlier_problems: list[str], own_file: Mapping[str, str]) -> Settings:
     values: dict[str, Any] = {}
     problems = [*earlier_problems]
     for name, parse in _PARSERS.items():
@@ -229,6 +241,8 @@ def _parse(variables: Mapping[str, str], earlier_problems: list[str]) -> Setting
                 values[_field_name(name)] = parse(variables[name])
             except ValueError as error:
                 problems.append(f"{name}={variables[name]} is ignored: {error}")
+    # A key anywhere else may have been meant for another tool. Of two keys, the first is the one that is used.
+    values.setdefault("use_model", next((name for name in _KEYS if name in variables), "") in own_file)
     values.setdefault("cache_dir", platformdirs.user_cache_path(APP_NAME, appauthor=False))
     state_dir = values.setdefault("state_dir", platformdirs.user_state_path(APP_NAME, appauthor=False))
     values.setdefault("log_file", state_dir / "rlm-lsp.log")

@@ -7,6 +7,7 @@ from rlm_lsp.cli.opening import open_workspace
 from rlm_lsp.cli.questions import show
 from rlm_lsp.protocol import RlmError
 from rlm_lsp.tools.phrasing import join_lines, plural
+from rlm_lsp.workspace.index.eviction import evict_others
 
 
 def index(arguments: Namespace) -> int:
@@ -20,6 +21,7 @@ def index(arguments: Namespace) -> int:
         if problem := workspace.store.file.problem or (catalog.pending and workspace.indexer.error):
             raise RlmError(f"The index was not saved: {problem}.")
         seconds, parsed = round(time.monotonic() - started, 2), workspace.store.contents_added
+        evict_others(workspace.store.file.path.parent)
         troubled = sum(bool(file.problem) for file in catalog.files.values())
         text = join_lines(
             f"Indexed {plural(len(catalog.files), 'file')} in {seconds} s ({parsed:,} parsed).",

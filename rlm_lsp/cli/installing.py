@@ -42,9 +42,12 @@ def install(arguments: Namespace) -> int:
 
     run = _Run(arguments)
     run.apply(agents, add, when_unchanged="Already installed and up to date.")
+    _warn_if_switched_off(agents, run.project)
     if run.written:
         print("Installed.", *(it.next_steps() for it in run.written), "rlm-lsp status checks the set-up.")
         _warn_of_full_paths(run.written)
+    if note := load_settings(run.project).unused_key_note:
+        print(note)
     if not arguments.agent:
         _name_other_agents(run.project)
     return run.exit_code
@@ -160,6 +163,13 @@ def _name_other_agents(project: Path | None) -> None:
     if unserved := [kind for kind in kinds if not (_may_be_present(kind(project)) or _may_be_present(kind(None)))]:
         command = f"rlm-lsp install{'' if project else ' --user'} --agent {' '.join(kind.agent for kind in unserved)}"
         print(f"Also found: {', '.join(kind.title for kind in unserved)}. To set up, run {command}")
+
+
+def _warn_if_switched_off(agents: Iterable[str], project: Path | None) -> None:
+    for agent in dict.fromkeys(agents):
+        with contextlib.suppress(RlmError):  # The status names a file that can't be read.
+            for problem in INSTALLATIONS[agent](project).switched_off():
+                print(f"Problem: {problem}")
 
 
 def _warn_of_full_paths(installations: list[Installation]) -> None:

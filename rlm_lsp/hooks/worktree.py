@@ -11,12 +11,31 @@ if TYPE_CHECKING:
 
 
 def pass_on_folder(event: dict[str, Any]) -> None:
-    """Silent while only a main checkout is in use. It makes no permission decision."""
-    if any(map(_may_be_in_linked_work_tree, (event["cwd"], os.environ.get("CLAUDE_PROJECT_DIR") or event["cwd"]))):
+    """Silent while the agent is in the server's own work tree, because auto mode may refuse a rewritten call.
+
+    It makes no permission decision.
+    """
+    served = os.environ.get("RLM_PROJECT_ROOT") or os.environ.get("CLAUDE_PROJECT_DIR")
+    if _linked_work_tree(event["cwd"]) != (_linked_work_tree(served) if served else ""):
         arguments = event["tool_input"] | {"cwd": event["cwd"]}
         print(json.dumps({"hookSpecificOutput": {"hookEventName": "PreToolUse", "updatedInput": arguments}}))
 
 
-def _may_be_in_linked_work_tree(folder: str) -> bool:
-    parent = os.path.dirname(folder)
-    return os.path.isfile(os.path.join(folder, ".git")) or (parent != folder and _may_be_in_linked_work_tree(parent))
+def _linked_work_tree(folder: str) -> str:
+    """The top of the one around a folder, or "" in a main checkout."""
+    folder = os.path.realpath(folder)
+    while not _is_linked(folder):
+        if folder == os.path.dirname(folder):
+            return ""
+        folder = os.path.dirname(folder)
+    return folder
+
+
+def _is_linked(folder: str) -> bool:
+    """A submodule has a .git file too, but its git folder shares nothing with another."""
+    marker = os.path.join(folder, ".git")
+    if not os.path.isfile(marker):
+        return False
+    with open(marker, "rb") as file:
+        git_folder = os.fsdecode(file.readline().removeprefix(b"gitdir:").strip())
+    return os.path.exists(os.path.join(folder, git_folder, "commondir"))

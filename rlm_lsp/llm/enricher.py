@@ -29,6 +29,7 @@ class Enricher:
         self._workspace = workspace
         self._client, self._store = client_of(workspace), workspace.service(SummaryStore)
         self._layouts, self._runner = Layouts(workspace.settings.cache_dir), PageIndexRunner()
+        self._writes_summaries = workspace.settings.summaries and workspace.settings.use_model
         self.queue = FileQueue(self._enrich)
         self.problem = ""
         self.pageindex_problem = ""
@@ -41,7 +42,7 @@ class Enricher:
     def request(self, source: SourceFile) -> None:
         settings = self._workspace.settings
         has_key = settings.anthropic_api_key or (settings.openai_api_key and self._uses_pageindex(source))
-        if (source.outline.symbols and settings.summaries and has_key) or self._needs_layout(source):
+        if (source.outline.symbols and self._writes_summaries and has_key) or self._needs_layout(source):
             self.queue.add(source.path)
 
     def with_layout(self, source: SourceFile) -> SourceFile:
@@ -85,7 +86,7 @@ class Enricher:
         if self._uses_pageindex(source):
             subjects = [subject for subject in subjects if section_summaries.worth_a_call(source, subject)]
             limit, endpoint = MAX_SECTIONS_FOR_PAGEINDEX, section_summaries.endpoint_for(self._client)
-        if not self._workspace.settings.summaries or self._client.why_unavailable(endpoint):
+        if not self._writes_summaries or self._client.why_unavailable(endpoint):
             return []
         return [it for it in self._store.missing(outermost(subjects, limit)) if it.digest not in self._given_up]
 

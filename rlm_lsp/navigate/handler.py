@@ -19,7 +19,7 @@ def navigate(call: Call, params: NavigateParams) -> Reply:
         params.query,
         budget=call.budget(),
         path=params.path,
-        use_model=params.use_model,
+        use_model=params.use_model and call.workspace.settings.use_model,
         session_id=params.session_id,
         explain=params.explain,
         control=navigator.SearchControl(call.cancelled, call.progress),

@@ -45,7 +45,6 @@ def definitions_named(workspace: Workspace, program: Program, given: str) -> lis
         symbols = chosen(source, selector) or chosen(source, selector._replace(exact=False))
         found = [Located(source.path, it) for it in symbols if it.name and it.kind != "impl"]
         found = found or [it for it in members_named(program, dotted(selector.name)) if it.path == source.path]
-        found = found or _misnested(source, selector.name)
         if not found:
             raise RlmError(f"No definition {shorten(given, 80)!r}. List those of {source.path} with rlm_map.")
         return found
@@ -111,13 +110,6 @@ def meant_at(program: Program, source: SourceFile, line: int, column: int) -> Me
     namesakes = [it for it in program.symbols_named(file.text(span)) if it.symbol.kind != "impl"]
     namesakes.sort(key=lambda it: (it.path != source.path, not is_source(it.path)))
     return Meant([it for it in namesakes[:MAX_GUESSED] if Target(program, [it]).may_be(file, span, meanings)], True)
-
-
-def _misnested(source: SourceFile, name: str) -> list[Located]:
-    """Version 0.1 gave `First.Second` as the id of the second type in a Go group, and users may have kept one."""
-    *owners, last = name.split(".")
-    tops = {it.qualified: it for it in source.outline.symbols} if source.language == "go" else {}
-    return [Located(source.path, tops[last])] if owners and tops.keys() >= {*owners, last} else []
 
 
 def _imported_as(program: Program, alias: str) -> list[Located]:

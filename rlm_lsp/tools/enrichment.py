@@ -1,4 +1,4 @@
-"""What a model adds to outlines. Nothing here waits for one, and with no key no client is even imported."""
+"""What a model adds to outlines. Nothing here waits for one, and with none in use no client is even imported."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -35,7 +35,7 @@ def enrich(workspace: Workspace, source: SourceFile, *, ask_for_more: bool = Fal
     laid_out = _enricher(workspace).with_layout(source) if is_pdf else source
     subjects = subjects_of(laid_out) if settings.summaries and store.exists() else []
     found = store.find(subject.digest for subject in subjects)
-    if ask_for_more and (is_pdf or settings.anthropic_api_key or settings.openai_api_key):
+    if ask_for_more and (is_pdf or settings.use_model):
         _enricher(workspace).request(source)
     summaries = {subject.symbol: found[subject.digest].text for subject in subjects if subject.digest in found}
     from_pageindex = laid_out is not source or any(summary.method == "pageindex" for summary in found.values())

@@ -37,9 +37,29 @@ def test_the_users_env_file_yields_to_the_environment(product):
 
 def test_a_projects_env_file_gives_only_keys_and_only_when_allowed(product):
     root = product.project(FILES | {".env": "ANTHROPIC_API_KEY=dummy\nRLM_MAX_RESPONSE=300\nRLM_PROJECT_ENV=true\n"})
-    assert product.data(root, "status")["enrichmentAvailable"] is False
-    assert product.data(root, "status", RLM_PROJECT_ENV="true")["enrichmentAvailable"] is True
+    assert product.data(root, "status", RLM_USE_MODEL="true")["enrichmentAvailable"] is False
+    assert product.data(root, "status", RLM_USE_MODEL="true", RLM_PROJECT_ENV="true")["enrichmentAvailable"] is True
     assert len(product.text(root, "drill", "a.py", "L1-100", RLM_PROJECT_ENV="true")) > 300
+
+
+@linux_folders
+@pytest.mark.parametrize(
+    ("own_file", "env", "is_used"),
+    [
+        ("", {"ANTHROPIC_API_KEY": "dummy"}, False),
+        ("", {"ANTHROPIC_API_KEY": "dummy", "RLM_USE_MODEL": "true"}, True),
+        ("ANTHROPIC_API_KEY=dummy", {"OPENAI_API_KEY": "dummy"}, True),
+        ("ANTHROPIC_API_KEY=dummy", {"RLM_USE_MODEL": "false"}, False),
+        ("OPENAI_API_KEY=dummy", {"ANTHROPIC_API_KEY": "dummy"}, False),
+    ],
+)
+def test_only_a_key_that_is_meant_for_us_is_used_unasked(product, own_file, env, is_used):
+    write_files(product.home, {".config/rlm-lsp/.env": own_file})
+    root = product.project()
+    status = product.data(root, "status", **env)
+    assert status["enrichmentAvailable"] is is_used
+    for text in (status["text"], product.text(root, "install", "--agent", "cursor", **env)):
+        assert ("set RLM_USE_MODEL=true" in text) is not is_used
 
 
 def test_an_editor_may_set_options_but_no_key_or_path(product):

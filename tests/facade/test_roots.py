@@ -84,7 +84,8 @@ def test_the_hooks_follow_the_agent(product, main):
     write_files(beside, {"steps.py": LARGE_CODE})
     product.text(beside, "index")
     call = {"hook_event_name": "PreToolUse", "tool_input": {"symbol": "price"}}
-    assert run_hook(product, main, "worktree", call, CLAUDE_PROJECT_DIR=str(main)) == {}
+    for folder, started_in in ((main, main), (beside, beside), (beside / "shop", beside)):
+        assert run_hook(product, folder, "worktree", call, CLAUDE_PROJECT_DIR=str(started_in)) == {}
     for folder, started_in in ((beside, main), (main, beside)):
         output = run_hook(product, folder, "worktree", call, CLAUDE_PROJECT_DIR=str(started_in))
         assert output["updatedInput"] == {"symbol": "price", "cwd": str(folder)}

@@ -220,4 +220,5 @@ def test_a_project_cannot_link_the_install_into_other_files(product):
 
 
 def test_the_plugin_has_the_packages_version():
-    assert load(Path(__file__).parents[2] / "hooks/.claude-plugin/plugin.json")["version"] == rlm_lsp.__version__
+    for manifest in ("hooks/.claude-plugin/plugin.json", "editors/vscode/package.json"):
+        assert load(Path(__file__).parents[2] / manifest)["version"] == rlm_lsp.__version__

@@ -103,7 +103,7 @@ class LoopbackApi:
         self._server = _Server(("127.0.0.1", 0), _Handler)
         self._server.api = self
         self.url = f"http://127.0.0.1:{self._server.server_port}"
-        self.env = {"ANTHROPIC_API_KEY": KEY, "ANTHROPIC_BASE_URL": self.url}
+        self.env = {"ANTHROPIC_API_KEY": KEY, "ANTHROPIC_BASE_URL": self.url, "RLM_USE_MODEL": "true"}
         self.openai_env = {
             "OPENAI_API_KEY": OPENAI_KEY,
             "OPENAI_BASE_URL": f"{self.url}/v1",

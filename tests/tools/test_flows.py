@@ -266,10 +266,6 @@ def test_a_chain_can_end_at_a_call_of_a_library(agent):
     assert agent.call("rlm_trace", symbol="mount", to="logging.info").split("\n")[-2].startswith("check site/checks.py")
 
 
-def test_an_id_that_the_first_release_gave_a_grouped_go_type(agent):
-    assert "L8: var spare Sack" in agent.call("rlm_refs", symbol="sacks.go::Bag.Sack")
-
-
 def test_a_value_is_followed_through_a_builders_method(agent):
     assert "Builder.build L12: Thread.sleep(… attempts * 10 …)" in agent.call("rlm_refs", symbol="retries", depth=2)
 

@@ -39,8 +39,17 @@ class Gemini(ServerInstallation):
             self._open_policy().data.clear()
 
     def switched_off(self) -> list[str]:
-        is_off = NAME in self.config.peek("mcp", "excluded", empty=[])
-        return [f"{self.config.path} turns the server off. Remove {NAME} from its mcp.excluded."] if is_off else []
+        problems = []
+        for path in dict.fromkeys([self.config_path(), self.user_folder() / "settings.json"]):
+            settings = CommentedJsonFile(path)
+            if NAME in settings.peek("mcp", "excluded", empty=[]):
+                problems.append(f"{path} turns the server off. Remove {NAME} from its mcp.excluded.")
+            if (allowed := settings.peek("mcp", "allowed", empty=[])) and NAME not in allowed:
+                problems.append(f"{path} turns the server off. Add {NAME} to its mcp.allowed.")
+        enablement = CommentedJsonFile(self.user_folder() / "mcp-server-enablement.json")
+        if enablement.peek(NAME, empty={}).get("enabled") is False:
+            problems.append(f"{enablement.path} turns the server off. Run gemini mcp enable {NAME}.")
+        return problems
 
     def next_steps(self) -> str:
         return "Start Gemini CLI afresh in this folder, and trust it." if self.project else super().next_steps()

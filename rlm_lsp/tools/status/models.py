@@ -17,7 +17,7 @@ SUMMARIES_OFF = "RLM_SUMMARIES is false."
 
 
 def why_no_summaries(workspace: Workspace) -> str:
-    """A sentence, or "" if summaries can be written now."""
+    """A sentence, or "" if summaries can be written now for a user who asks."""
     if not workspace.settings.summaries:
         return SUMMARIES_OFF
     return client_of(workspace).why_unavailable() or workspace.service(SummaryStore).why_unreadable()
@@ -26,7 +26,7 @@ def why_no_summaries(workspace: Workspace) -> str:
 def model_status(workspace: Workspace) -> tuple[list[str], dict[str, Any]]:
     """As lines and as data."""
     client, enricher = client_of(workspace), workspace.service(Enricher)
-    reason, queued = why_no_summaries(workspace), len(enricher.queue)
+    reason, queued = workspace.settings.unused_key_note or why_no_summaries(workspace), len(enricher.queue)
     today, last_error = _todays_record(client)
     lines = [
         f"enrichment_available: {'false' if reason else 'true'}",
@@ -75,6 +75,8 @@ def _spending_line(today: list[Spending], cap: int) -> str:
 
 def _pageindex_line(client: ModelClient) -> str:
     endpoint = endpoint_for(client)
+    if client.settings.unused_key_note:
+        return "PageIndex: PDF sections only."
     if reason := client.why_unavailable(endpoint) if client.settings.summaries else SUMMARIES_OFF:
         return f"PageIndex: PDF sections only. {reason}"
     return f"PageIndex: PDF sections, and summaries by {endpoint.model}"

@@ -17,6 +17,7 @@ from rlm_lsp.base.settings import Settings
 from rlm_lsp.base.user_data import connect_shared, workspace_folder
 from rlm_lsp.protocol import RlmError
 from rlm_lsp.syntax.formats import LANGUAGE_NAMES, is_installed
+from rlm_lsp.workspace.index.eviction import note_use
 from rlm_lsp.workspace.scan.git import other_work_trees
 
 SCHEMA_VERSION = 1
@@ -103,6 +104,7 @@ class IndexFile:
             on_failure.pop_all()
         if is_new:
             self._remove_unused_versions()
+        note_use(self.path.parent, self._root)
         return connection
 
     def copy_from_other_work_tree(self) -> None:
