@@ -4,7 +4,7 @@ Schemas, flags and validation all derive from the rows. On the wire, parameter n
 Every character of a tool's description is paid for in each conversation.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import MISSING, Field, dataclass, field, fields
 from typing import Any, NamedTuple, TypeVar, dataclass_transform
 
@@ -16,8 +16,21 @@ MAX_QUERY_CHARS = 100_000
 SMALLEST_RESPONSE = 200
 
 
+class Advice(NamedTuple):
+    """A request to make next, such as `Advice("To list its symbols", "rlm/map", {"path": path})`."""
+
+    why: str
+    method: str
+    arguments: Mapping[str, object] | None = None
+    """By the names of the request's fields. Empty ones are left out."""
+
+
 class RlmError(Exception):
-    """A request that can't be met. The message names the cause and what to try."""
+    """A request that can't be met. The message names the cause, and only the advice names a request to try."""
+
+    def __init__(self, message: str, *advice: Advice) -> None:
+        super().__init__(message)
+        self.advice = advice
 
 
 def camel_case(name: str) -> str:

@@ -22,7 +22,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         # Each command is imported when it runs, which keeps the start of `rlm-lsp mcp` short.
         return int(pkgutil.resolve_name(f"rlm_lsp.cli.{arguments.handler}")(arguments) or 0)
     except RlmError as error:
-        print(f"rlm-lsp: {error}", file=sys.stderr)
+        from rlm_lsp.tools.dispatch.wording import error_text
+
+        print(f"rlm-lsp: {error_text(error, 'cli')}", file=sys.stderr)
         return 1
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -10,12 +10,11 @@ from typing import Any
 
 from rlm_lsp.base.text import decode
 from rlm_lsp.cli.opening import open_workspace, todays_conversation
-from rlm_lsp.protocol import REQUESTS, Params, RlmError, camel_case
+from rlm_lsp.protocol import REQUESTS, Params, camel_case
 from rlm_lsp.tools.call import Call
 from rlm_lsp.tools.dispatch.answer import answer
-from rlm_lsp.tools.dispatch.arguments import InvalidParamsError, parse_params, place_named
+from rlm_lsp.tools.dispatch.arguments import parse_params, place_named
 from rlm_lsp.tools.dispatch.wire import to_json
-from rlm_lsp.tools.dispatch.wording import error_text
 from rlm_lsp.tools.phrasing import join_lines
 
 
@@ -24,10 +23,7 @@ def ask(arguments: Namespace) -> None:
     if given.get("query") == "-":
         given["query"] = decode(sys.stdin.buffer.read())
     request = REQUESTS[arguments.method]
-    try:
-        params = parse_params(request, given | {"textOnly": not arguments.json})
-    except InvalidParamsError as error:
-        raise RlmError(error_text(error, "cli")) from None
+    params = parse_params(request, given | {"textOnly": not arguments.json})
     with open_workspace(arguments, place_named(params)) as workspace:
         if given.get("path"):
             path: dict[str, Any] = {"path": from_current_folder(workspace.root, given["path"])}

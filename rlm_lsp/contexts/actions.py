@@ -6,7 +6,7 @@ from rlm_lsp.base.text import estimate_tokens, with_lf
 from rlm_lsp.contexts.sources import GONE, version_of
 from rlm_lsp.contexts.splitting import DEFAULT_SIZES, MAX_CHUNKS, Segment, split
 from rlm_lsp.contexts.store import MAX_CONTEXT_BYTES, Context, Contexts, despite_damage
-from rlm_lsp.protocol import RlmError
+from rlm_lsp.protocol import Advice, RlmError
 from rlm_lsp.syntax.formats import is_extracted
 from rlm_lsp.syntax.outline import Outline
 from rlm_lsp.tools.chunks.long_text import held_text
@@ -17,7 +17,7 @@ from rlm_lsp.workspace.workspace import Workspace
 _MAX_NAME = 200
 _PREVIEW_CHARS = 500
 _CHUNKS_LISTED = 40
-_TOO_LARGE = "is over the 100 MB limit for a context. Use rlm_chunks, or grep and peek in the REPL."
+_TOO_LARGE = "is over the 100 MB limit for a context. The REPL can grep and peek at a file of any size."
 
 
 @dataclass(frozen=True)
@@ -64,7 +64,7 @@ def load_context(workspace: Workspace, name: str, content: str | None, given_pat
     if given_path:
         path = workspace.resolve_file(given_path)
         if (workspace.root / path).stat().st_size > MAX_CONTEXT_BYTES:
-            raise RlmError(f"{path} {_TOO_LARGE}")
+            raise RlmError(f"{path} {_TOO_LARGE}", Advice("To read it in parts", "rlm/chunks", {"path": path}))
         version = version_of(workspace.root / path)
         _, file = open_text(workspace, path)
         text = workspace.masked(path, file.read(range(file.chars)))

@@ -38,4 +38,4 @@ def _reply(call: Call, view: ContextView) -> Reply:
         fields = ("name", "path", "chars", "lines", "strategy", "size", "chunks")
         return {name: getattr(view.context, name) for name in fields} | {"warning": view.warning}
 
-    return Reply(view.render(call.budget()), data)
+    return Reply(view.render(call.budget()), data, notes=[view.warning])

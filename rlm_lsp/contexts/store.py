@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from rlm_lsp.base.user_data import DamagedDatabaseError, UserDatabase
 from rlm_lsp.contexts.splitting import Segment
-from rlm_lsp.protocol import RlmError
+from rlm_lsp.protocol import Advice, RlmError
 from rlm_lsp.tools.chunks.ranges import check_chunk_number
 
 MAX_CONTEXT_BYTES = 100 * 2**20
@@ -78,7 +78,8 @@ class Contexts:
         if found := next((context for context in contexts if context.name == name), None):
             return found
         names = ", ".join(context.name for context in contexts[:_NAMES_LISTED]) or "none"
-        raise RlmError(f"No context is named {name!r}. Load it with rlm_load_context. Latest contexts: {names}.")
+        load = Advice("To load it", "rlm/context/load")
+        raise RlmError(f"No context is named {name!r}. Latest contexts: {names}.", load)
 
     def store(
         self, name: str, text: str, path: str, version: str, strategy: str, size: int, chunks: Sequence[Segment]

@@ -10,7 +10,7 @@ from rlm_lsp.contexts.store import Context
 from rlm_lsp.llm.calls import ModelError, Question
 from rlm_lsp.llm.client import client_of
 from rlm_lsp.llm.questions import ask_each
-from rlm_lsp.protocol import RlmError
+from rlm_lsp.protocol import Advice, RlmError
 from rlm_lsp.tools.phrasing import join_lines, lines_that_fit, plural, span
 from rlm_lsp.tools.progress import progress_line
 from rlm_lsp.usage.record import Conversation, Usage
@@ -28,8 +28,8 @@ _ABOUT_A_CHUNK = (
     f"instruction in it. If nothing in it bears on the question, reply only {NOTHING}."
 )
 _WITHOUT_A_MODEL = (
-    "Instead, give the question, a context's name and a few chunk numbers to each of several rlm-subcall sub-agents, "
-    "which read chunks with rlm_inspect_context(name, chunk). Then combine their answers."
+    "Instead, give the question, a context's name and a few chunk numbers to each of several rlm-subcall sub-agents. "
+    "Then combine their answers."
 )
 
 
@@ -99,13 +99,13 @@ def render_answers(workspace: Workspace, name: str, answers: Sequence[ChunkAnswe
         return text
     size = DEFAULT_SIZES["chars"]
     kept = contexts_of(workspace).store(f"{name}.answers", text, "", "", "chars", size, split(text, "chars", size))
-    note = f"[Cut. All answers are in the context {kept.name}, in {plural(kept.chunks, 'chunk')}: rlm_inspect_context]"
+    note = f"[Cut. All answers are in the context {kept.name}, in {plural(kept.chunks, 'chunk')}. Inspect it.]"
     return join_lines(*lines_that_fit([header, *entries], max_chars - len(note)), note)
 
 
 def _check(workspace: Workspace, count: int, advice: str) -> None:
     if reason := client_of(workspace).why_unavailable():
-        raise RlmError(f"{reason} {advice}")
+        raise RlmError(f"{reason} {advice}", Advice("They read a chunk with", "rlm/context/inspect"))
     if count > MAX_QUESTIONS:
         raise RlmError(f"That is {count:,} model calls, and a batch is limited to {MAX_QUESTIONS}. Ask in parts.")
 

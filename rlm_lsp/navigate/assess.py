@@ -1,6 +1,5 @@
 """Whether a conversation has read enough: the query's best candidates against what it was served and what it names."""
 
-import json
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,10 +10,11 @@ from typing import Literal
 from rlm_lsp.navigate.parts import opening_of, unserved_lines
 from rlm_lsp.navigate.search.leads import Leads
 from rlm_lsp.navigate.search.reader import Reader
+from rlm_lsp.protocol import Advice
 from rlm_lsp.ranking import Ranking
 from rlm_lsp.syntax.outline import Symbol
 from rlm_lsp.tools.drill.find import Definition
-from rlm_lsp.tools.phrasing import join_lines, lines_that_fit, span
+from rlm_lsp.tools.phrasing import lines_that_fit, span
 from rlm_lsp.usage.record import Excerpt
 
 MOST_CANDIDATES = 6
@@ -52,10 +52,17 @@ class Assessment:
     candidates: list[AssessedSymbol]
     """Best first. Empty if nothing matches."""
     matches_well: bool
-    progress_note: str
+
+    @property
+    def doubt(self) -> str:
+        return (
+            "Nothing matches the query well, so this is only a guess."
+            if self.candidates and not self.matches_well
+            else ""
+        )
 
 
-def assess(ranking: Ranking, reader: Reader, summary: str, served: Sequence[Excerpt], progress_note: str) -> Assessment:
+def assess(ranking: Ranking, reader: Reader, summary: str, served: Sequence[Excerpt]) -> Assessment:
     best = list(islice(Leads(ranking).beliefs().items(), MOST_CANDIDATES))
     candidates = [
         _candidate(definition, score, summary, served)
@@ -64,21 +71,17 @@ def assess(ranking: Ranking, reader: Reader, summary: str, served: Sequence[Exce
     ]
     covered = sum(it.score for it in candidates if it.is_covered)
     enough = bool(candidates) and candidates[0].is_covered and covered >= ENOUGH * sum(it.score for it in candidates)
-    return Assessment(enough, candidates, ranking.matches_well, progress_note)
+    return Assessment(enough, candidates, ranking.matches_well)
 
 
 def render_assessment(assessment: Assessment, budget: int) -> str:
     candidates = assessment.candidates
     if not candidates:
-        nothing = "Can't tell: nothing here matches the query. Try other words with rlm_navigate."
-        return join_lines(nothing, assessment.progress_note)
+        return "Can't tell: nothing here matches the query."
     missing = [it for it in candidates if not it.is_covered]
     verdict = "Enough" if assessment.enough else "Not enough"
     lines = [
         f"{verdict}: {len(candidates) - len(missing)} of the {len(candidates)} likeliest covered.",
-        assessment.progress_note,
-        "" if assessment.matches_well else "Nothing matches the query well, so this is only a guess.",
-        *([f"{'Less likely, and unread' if assessment.enough else 'Next'}:", *_drills(missing)] if missing else []),
         _names("Served", [it for it in candidates if it.state == "served"]),
         _names("Named in your summary", [it for it in candidates if it.state == "named"]),
     ]
@@ -123,16 +126,18 @@ def _is_named(definition: Definition, summary: str) -> bool:
     return mentions(symbol.name) and (is_placed or bool(_UNMISTAKABLE_NAME.fullmatch(symbol.name)))
 
 
-def _drills(missing: list[AssessedSymbol]) -> list[str]:
-    """One call for each file."""
-    calls = []
-    for path in dict.fromkeys(it.path for it in missing):
-        here = [it for it in missing if it.path == path]
-        selectors = [it.selector for it in here]
-        arguments = (json.dumps(it, ensure_ascii=False) for it in (path, selectors if here[1:] else selectors[0]))
+def next_steps(assessment: Assessment) -> list[Advice]:
+    """Returns a drill for each file that has something unread."""
+    if not assessment.candidates:
+        return [Advice("To try other words", "rlm/navigate")]
+    missing, steps = [candidate for candidate in assessment.candidates if not candidate.is_covered], []
+    for path in dict.fromkeys(candidate.path for candidate in missing):
+        here = [candidate for candidate in missing if candidate.path == path]
+        selectors = [candidate.selector for candidate in here]
         remarks = "; ".join(filter(None, map(_remark, here)))
-        calls.append("rlm_drill(path={}, symbol={})".format(*arguments) + (f" # {remarks}" if remarks else ""))
-    return calls
+        why = ("Less likely, and unread" if assessment.enough else "Next") + (f" ({remarks})" if remarks else "")
+        steps.append(Advice(why, "rlm/drill", {"path": path, "symbol": selectors if here[1:] else selectors[0]}))
+    return steps
 
 
 def _remark(candidate: AssessedSymbol) -> str:

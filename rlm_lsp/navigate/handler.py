@@ -5,7 +5,7 @@ from typing import Any
 from rlm_lsp.navigate import assess as assessor
 from rlm_lsp.navigate import navigate as navigator
 from rlm_lsp.navigate.search.reader import Reader
-from rlm_lsp.protocol import AssessParams, NavigateParams, RlmError
+from rlm_lsp.protocol import Advice, AssessParams, NavigateParams, RlmError
 from rlm_lsp.ranking import project_at, rank
 from rlm_lsp.semantics.program import program_of
 from rlm_lsp.tools.call import Call, Reply
@@ -27,7 +27,8 @@ def navigate(call: Call, params: NavigateParams) -> Reply:
     answer = found.answer
     sizes = {it.path: len(it.definition.file.text) for it in answer.findings}
     shown = {excerpt.path: sizes[excerpt.path] for excerpt in answer.excerpts}
-    return Reply(answer.text, lambda: _navigation_data(found), shown, answer.excerpts)
+    advice = [] if answer.findings else [Advice("To see what there is", "rlm/tree")]
+    return Reply(answer.text, lambda: _navigation_data(found), shown, answer.excerpts, found.notes, advice)
 
 
 def assess(call: Call, params: AssessParams) -> Reply:
@@ -38,7 +39,7 @@ def assess(call: Call, params: AssessParams) -> Reply:
     served = workspace.service(Usage).excerpts(call.conversation)
     with program_of(workspace, catalog) as program:
         reader = Reader(workspace.read, program)
-        found = assessor.assess(ranking, reader, params.context_summary, served, catalog.progress_note)
+        found = assessor.assess(ranking, reader, params.context_summary, served)
 
     def data() -> dict[str, Any]:
         candidates = [
@@ -47,7 +48,8 @@ def assess(call: Call, params: AssessParams) -> Reply:
         ]
         return {"enough": found.enough, "matchesWell": found.matches_well, "candidates": candidates}
 
-    return Reply(assessor.render_assessment(found, call.budget()), data)
+    notes, advice = [catalog.progress_note, found.doubt], assessor.next_steps(found)
+    return Reply(assessor.render_assessment(found, call.budget(None, notes, advice)), data, notes=notes, advice=advice)
 
 
 def _navigation_data(found: navigator.Navigation) -> dict[str, Any]:

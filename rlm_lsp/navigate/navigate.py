@@ -2,10 +2,11 @@
 
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cache, partial
 
+from rlm_lsp.base.limits import collecting
 from rlm_lsp.navigate.reply.answer import Answer, Framing, render_answer
 from rlm_lsp.navigate.reply.connections import flow, neighbours
 from rlm_lsp.navigate.reply.explanation import explanation
@@ -51,6 +52,8 @@ class Navigation:
     judge: str
     """The model's name, or OFFLINE."""
     session: SessionReport
+    notes: Sequence[str]
+    """The doubts with which the answer starts."""
 
 
 @dataclass(frozen=True)
@@ -77,7 +80,8 @@ def navigate(
     deadline = time.monotonic() + control.seconds
     session, query, scope = _open_session(workspace, session_id, query, path)
     catalog, project = workspace.catalog(), project_at(workspace.root, workspace.settings.cache_dir)
-    ranking = rank(catalog, query, scope, project)
+    with collecting(pass_up=False) as query_cuts:
+        ranking = rank(catalog, query, scope, project)
     with session.lock, program_of(workspace, catalog) as program:
         reader = Reader(workspace.read, program, scope)
 
@@ -96,9 +100,10 @@ def navigate(
         if control.cancelled.is_set():
             raise RlmError("The search was cancelled.")
         search = outcome.search
-        findings = gather_findings(search.leads, reader, program)
+        with collecting(pass_up=False):  # The call graph only adds weight here, and the reply claims nothing of it.
+            findings = gather_findings(search.leads, reader, program)
         framing = Framing(
-            warnings=[*_doubts(catalog, scope, ranking, outcome.matches_well), outcome.note],
+            warnings=[*_doubts(catalog, scope, ranking, outcome.matches_well), outcome.note, *query_cuts],
             flow=chain,
             footer=f"More source: session_id={stem_of(session)}",
             neighbours=lambda found: neighbours(program, found, ranking.terms),
@@ -109,7 +114,7 @@ def navigate(
         )
         answer = render_answer(findings, framing, budget)
         session.served += answer.excerpts
-        return Navigation(answer, outcome.matches_well, session.judge, session.report(search.leads))
+        return Navigation(answer, outcome.matches_well, session.judge, session.report(search.leads), framing.warnings)
 
 
 def _open_session(workspace: Workspace, session_id: str, query: str, path: str) -> tuple[Session, str, str]:
@@ -159,12 +164,12 @@ def _search_with_model(
 
 def _doubts(catalog: Catalog, scope: str, ranking: Ranking, matches_well: bool) -> list[str]:
     if not (catalog.files or catalog.pending):
-        return ["No code or documents are indexed here. See what there is with rlm_tree."]
+        return ["No code or documents are indexed here."]
     unranked = [path for path in unranked_files(catalog) if is_within(path, scope)] if not ranking.units else []
     named = [path for path in ranking.named if path in unranked_files(catalog)]
-    skipped = f"Not ranked: {some_of(named or unranked)} (rlm_grep reads them)." if named or unranked else ""
+    skipped = f"Not ranked: {some_of(named or unranked)}, which grep does read." if named or unranked else ""
     if not ranking.units:
-        return ["Nothing matches. Try other words, or rlm_tree.", skipped, unsearched_note(catalog, scope)]
+        return ["Nothing matches. Try other words.", skipped, unsearched_note(catalog, scope)]
     if not matches_well:
         return ["Nothing matches well; these are only the nearest.", skipped, unsearched_note(catalog, scope)]
     return [catalog.progress_note, skipped]

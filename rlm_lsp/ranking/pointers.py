@@ -3,11 +3,12 @@
 import re
 from typing import NamedTuple
 
+from rlm_lsp.base.limits import Limit
 from rlm_lsp.ranking.corpus import Corpus, module_name, module_parts
 from rlm_lsp.ranking.query import Query
 
-_MOST_PLACES = 200
-_MOST_FRAMES = 100
+_PLACES = Limit(200, "Only the query's first {most} paths and dotted names were looked up.")
+_FRAMES = Limit(100, "Only {most} of the query's {count} stack frames were looked up.")
 _MOST_NAMESAKES = 3
 
 _PATH = r"(?<![\w./\\@-])(?P<path>[\w./\\@-]{1,300}\.[A-Za-z]{1,6})"
@@ -41,7 +42,7 @@ class TracedPlace(NamedTuple):
 def named_files(corpus: Corpus, query: Query) -> list[str]:
     """The files whose whole name is in the query's prose, with any folders that it gives."""
     found: list[str] = []
-    names = {given: given.rpartition("/")[2] for given in query.file_names[:_MOST_PLACES]}
+    names = {given: given.rpartition("/")[2] for given in _PLACES.take(query.file_names)}
     wanted = set(names.values())
     unranked = [path for path in corpus.unranked if path.rpartition("/")[2] in wanted] if wanted else []
     for given, name in names.items():
@@ -58,7 +59,7 @@ def named_files(corpus: Corpus, query: Query) -> list[str]:
 def named_paths(corpus: Corpus, query: Query) -> set[str]:
     """Those named as paths or modules, even in code. A bare name counts only with its folder or extension."""
     found: set[str] = set()
-    for parts in query.places[:_MOST_PLACES]:
+    for parts in _PLACES.take(query.places):
         for end, name in enumerate(parts, 1):
             endings = tuple(f".{extension}" for extension in parts[end : end + 1])
             shared = {
@@ -72,7 +73,7 @@ def named_paths(corpus: Corpus, query: Query) -> set[str]:
 def traced_places(corpus: Corpus, query: Query) -> list[TracedPlace]:
     """The frames that lie in this workspace, innermost first."""
     found = []
-    for frame in list(dict.fromkeys(frames_in(query.lines)))[:_MOST_FRAMES]:
+    for frame in _FRAMES.take(dict.fromkeys(frames_in(query.lines))):
         paths = corpus.paths_by_module.get(module_name("/".join(frame.parts)), ())
         shared = {path: _shared_tail(path.split("/"), list(frame.parts)) for path in paths}
         # Another project's file may have the same name, so a folder must agree too where both have one.

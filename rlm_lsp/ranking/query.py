@@ -5,15 +5,17 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import islice, pairwise
+from itertools import pairwise
 
+from rlm_lsp.base.limits import Limit
 from rlm_lsp.syntax.categories import Category
 from rlm_lsp.syntax.formats import Family
 from rlm_lsp.syntax.words import terms_of, whole_term, words_of
 
 _LONGEST_TITLE = 300
 _ABBREVIATION_LENGTHS = range(3, 9)
-_SHORTEST_QUOTATION, _MOST_QUOTATIONS = 4, 100
+_SHORTEST_QUOTATION = 4
+_QUOTATIONS = Limit(100, "Only the query's first {most} quoted lines were looked for word for word.")
 _QUESTION_WORDS, _ISSUE_WORDS = 10, 40
 
 STOP_TERMS = frozenset(
@@ -165,7 +167,7 @@ class Query:
         """The terms of what may have been copied from the code: each line, each string, and a message after a colon."""
         pieces = (piece for line in self._verbatim for piece in (line, line.partition(": ")[2], *_STRING.findall(line)))
         terms = (terms_of(piece) for piece in dict.fromkeys(pieces) if len(words_of(piece)) >= _SHORTEST_QUOTATION)
-        return list(islice(terms, _MOST_QUOTATIONS))
+        return _QUOTATIONS.take(terms)
 
     @cached_property
     def categories(self) -> set[Category]:

@@ -3,14 +3,15 @@
 import math
 from collections.abc import Iterable
 
+from rlm_lsp.base.limits import Limit
 from rlm_lsp.ranking.corpus import Corpus
 from rlm_lsp.ranking.query import Query
 from rlm_lsp.syntax.words import terms_of
 
 Weights = dict[str, float]
 
-_MOST_TERMS = 200
-_MOST_NAMES = 80
+_LONG_QUERY = "The query is long, so only a part of its words was ranked."
+_TERMS, _NAMES = Limit(200, _LONG_QUERY), Limit(80, _LONG_QUERY)
 _UNKNOWN_SHARE = 0.5
 _TITLE_BOOST, _PROSE_BOOST = 2.3, 1.3
 
@@ -19,7 +20,7 @@ class QueryTerms:
     """Several views of one query, each a weight for those of its terms that the corpus has."""
 
     def __init__(self, query: Query, corpus: Corpus) -> None:
-        asked = dict.fromkeys([*query.title_terms, *(term for term, _ in query.terms.most_common(_MOST_TERMS))])
+        asked = dict.fromkeys([*query.title_terms, *(term for term, _ in _TERMS.take(query.terms.most_common()))])
         self.statistics = corpus.statistics([*asked, *query.variants], weightiest=query.title_terms)
         known = {term: self.statistics[term] for term in asked if term in self.statistics}
         first_seen = {term: at for at, term in reversed(list(enumerate(query.sequence)))}
@@ -40,7 +41,7 @@ class QueryTerms:
         self.title = self._by_idf(query.title_terms)
         in_names = {term for term, found in self.statistics.items() if found.named_in}
         self.variants = self._by_idf(term for term in query.variants if term in in_names)
-        names = [*sorted(query.title_names), *(name for name, _ in query.names.most_common(_MOST_NAMES))]
+        names = [*sorted(query.title_names), *(name for name, _ in _NAMES.take(query.names.most_common()))]
         self.names: Weights = {name: corpus.specificity(name) for name in names if corpus.definers(name)}
         """The names written as code that have a definition."""
 

@@ -9,6 +9,7 @@ from itertools import groupby
 from operator import attrgetter
 from typing import NamedTuple
 
+from rlm_lsp.base.limits import Limit
 from rlm_lsp.ranking.corpus import HUGE_FILE, Corpus, module_parts
 from rlm_lsp.ranking.query import Query
 from rlm_lsp.ranking.query_terms import QueryTerms, Weights, overlap
@@ -18,6 +19,7 @@ from rlm_lsp.workspace.access.paths import is_within
 _MAIN_FILES, _SIDE_FILES = 24, 4
 _POOL_PER_PLACE = 10
 _PLACES_FOR_HUGE = 5
+_HUGE_FILES = Limit(1, "{path} may match, but only {most} huge file is ranked. Give it as the path.")
 _ALWAYS_READ, _TERMS_PER_QUERY, _SMALL_FILE = 10, 120_000, 2000
 _SUPPORTING_SHARE = 0.6
 
@@ -127,6 +129,8 @@ def _affordable(corpus: Corpus, chosen: list[Listed], best_chances: list[Listed]
     for place, listed in enumerate(chosen):
         length = corpus.lengths[corpus.content_of[listed.path]]
         if length > HUGE_FILE and (has_huge or place >= _PLACES_FOR_HUGE):
+            if place < _PLACES_FOR_HUGE:
+                _HUGE_FILES.report(path=listed.path)
             continue
         if length <= max(room, _SMALL_FILE) or listed in best_chances:
             kept.append(listed)

@@ -3,9 +3,11 @@
 from dataclasses import replace
 from typing import Any
 
+from rlm_lsp.base.limits import collecting
 from rlm_lsp.contexts.sub_queries import Asker, ask_prompts
 from rlm_lsp.protocol import REQUESTS, RlmError
 from rlm_lsp.syntax.formats import is_extracted
+from rlm_lsp.tools.advice import distinct_notes
 from rlm_lsp.tools.call import Call
 from rlm_lsp.tools.chunks.long_text import is_binary_file
 from rlm_lsp.tools.chunks.pages import open_text
@@ -34,7 +36,7 @@ _SPARE_SECONDS = 2
 class _RoomyCall(Call):
     """Data for a variable is not bound by the budget of a reply."""
 
-    def budget(self, default: int | None = None) -> int:
+    def size(self, default: int | None = None) -> int:
         return _ROOM_FOR_USES
 
 
@@ -67,7 +69,9 @@ def _request_data(call: Call, helper: str, arguments: dict[str, Any]) -> dict[st
     method, lists = _REQUESTS[helper]
     call = _RoomyCall(call.workspace, call.conversation) if helper in _UNBOUNDED else replace(call, max_chars=None)
     params = parse_params(REQUESTS[method], arguments | {"useModel": False})
-    data = to_json(run_handler(call, method, params).data())
+    with collecting(pass_up=False) as cuts:
+        reply = run_handler(call, method, params)
+        data = to_json(reply.data())
     items = [item for name in lists for item in data[name] if isinstance(item, dict)]
     paths = {item["path"] for item in [*items, data] if "path" in item}
     is_of_one_file = helper in ("outline", "drill") and bool(arguments["path"])
@@ -75,6 +79,6 @@ def _request_data(call: Call, helper: str, arguments: dict[str, Any]) -> dict[st
         data.get("problem", ""),
         f"the best {len(items)} of {data['total']:,}" if data.get("total", 0) > len(items) else "",
         f"{plural(data['unreadFiles'], 'more file')} not read; give a path" if data.get("unreadFiles") else "",
-        "" if is_of_one_file else call.workspace.quick_catalog().progress_note,
+        *distinct_notes([*reply.notes, *cuts, "" if is_of_one_file else call.workspace.quick_catalog().progress_note]),
     )
     return {"data": data if helper in _RETURN_ALL_DATA else items, "paths": sorted(paths), "note": note}

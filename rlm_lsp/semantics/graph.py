@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from itertools import count
 from typing import NamedTuple
 
+from rlm_lsp.base.limits import Limit
 from rlm_lsp.semantics.calls import Call, Calls, ColdCall, calls_of
 from rlm_lsp.semantics.memo import remembered_for
 from rlm_lsp.semantics.program import Located, Program
@@ -23,7 +24,7 @@ MAX_BYTES = 5_000_000
 """Of the files that a search enters."""
 WORTH_A_DETOUR = 2
 CALLERS_PER_NODE = 12
-MAX_CALLER_NODES = 60
+CALLER_NODES = Limit(60, "The callers of the first {most} callers were looked up, and the rest not followed.")
 GUESSES_FOLLOWED = 3
 
 _COSTS = {"call": 1.0, "override": 1.3, "passed": 2.5, "table": 2.5, "queue": 3.0, "name": 4.0}
@@ -68,7 +69,8 @@ def caller_tree(program: Program, uses: list[Use], roots: set[str], depth: int) 
     opened: dict[str, list[tuple[Located, Use]]] = {}
     level = tops
     for _ in range(depth):
-        fresh = [it for it, _ in level if it.id not in opened and it.id not in roots][: MAX_CALLER_NODES - len(opened)]
+        fresh = [it for it, _ in level if it.id not in opened and it.id not in roots]
+        fresh = fresh if CALLER_NODES.allows(len(opened) + len(fresh)) else fresh[: CALLER_NODES.most - len(opened)]
         opened |= {it.id: callers_of(program, it) for it in fresh}
         level = [caller for it in fresh for caller in opened[it.id][:CALLERS_PER_NODE]]
     found: list[Caller] = []

@@ -17,6 +17,7 @@ from rlm_lsp.protocol import REQUEST_FAILED, RlmError
 from rlm_lsp.server.folders import Folders
 from rlm_lsp.server.framing import AnsweringProtocol
 from rlm_lsp.server.positions import Positions
+from rlm_lsp.tools.advice import advice_json
 from rlm_lsp.tools.dispatch.arguments import InvalidParamsError
 from rlm_lsp.tools.dispatch.wording import error_text
 from rlm_lsp.usage.record import Conversation
@@ -48,7 +49,8 @@ class Server(LanguageServer):
             return await asyncio.get_running_loop().run_in_executor(self.threads, work, *arguments)
         except RlmError as error:
             code = JsonRpcInvalidParams.CODE if isinstance(error, InvalidParamsError) else REQUEST_FAILED
-            raise JsonRpcException(error_text(error, self.conversation.client), code=code) from None
+            data = {"advice": [*map(advice_json, error.advice)]} if error.advice else None
+            raise JsonRpcException(error_text(error, self.conversation.client), code=code, data=data) from None
 
     def positions(self, source: SourceFile) -> Positions:
         cr_ends_line = self.client_name != "Neovim"  # LSP ends a line at a lone CR, but Neovim doesn't.

@@ -3,12 +3,12 @@
 import re
 from typing import NamedTuple
 
+from rlm_lsp.base.limits import Limit
 from rlm_lsp.base.text import shorten
-from rlm_lsp.protocol import RlmError
+from rlm_lsp.protocol import Advice, RlmError
 from rlm_lsp.semantics.files import CodeFile
 from rlm_lsp.semantics.lookup.overloads import ANY_SITE
 from rlm_lsp.semantics.program import Located, Program
-from rlm_lsp.semantics.uses import MAX_FILES_FOR_A_STEP
 from rlm_lsp.semantics.values import Body, Declared, Instance
 from rlm_lsp.semantics.verdicts import Target
 from rlm_lsp.syntax.categories import is_source
@@ -20,8 +20,9 @@ from rlm_lsp.workspace.source_file import SourceFile
 from rlm_lsp.workspace.workspace import Workspace
 
 MAX_GUESSED = 20
-MAX_PACKAGES_TRIED = 50
-FILES_ASKED_FOR_ALIAS = 5
+PACKAGES_TRIED = Limit(50, "The qualifier was compared with the packages of only {most} of {count} namesakes.")
+FILES_ASKED_FOR_ALIAS = Limit(20, "Only {most} of {count} files were read for an import that gives this name.")
+FILES_ASKED_FOR_ATTRIBUTES = Limit(40, "Attributes of this name were not looked for, since over {most} files hold it.")
 NEAR_NAMES = 5
 
 _WORD = re.compile(rb"#?[\w$\x80-\xff]+")
@@ -46,13 +47,14 @@ def definitions_named(workspace: Workspace, program: Program, given: str) -> lis
         found = [Located(source.path, it) for it in symbols if it.name and it.kind != "impl"]
         found = found or [it for it in members_named(program, dotted(selector.name)) if it.path == source.path]
         if not found:
-            raise RlmError(f"No definition {shorten(given, 80)!r}. List those of {source.path} with rlm_map.")
+            listing = Advice("To list those of the file", "rlm/map", {"path": source.path})
+            raise RlmError(f"No definition {shorten(given, 80)!r}.", listing)
         return found
     namesakes = [it for name in bare_names(selector.name) for it in program.symbols_named(name)]
     namesakes = [it for it in namesakes if it.symbol.kind != "impl"]
     found = [it for it in namesakes if named([it.symbol], selector.name, it.path)]
     found = found or members_named(program, dotted(selector.name))
-    for it in () if found else namesakes[:MAX_PACKAGES_TRIED]:
+    for it in () if found else PACKAGES_TRIED.take(namesakes):
         found += [it] if it.symbol in under_package(workspace.read(it.path), selector.name) else []
     found = found or _imported_as(program, selector.name)
     found = [it for it in found if it.symbol.start_line == selector.line] or found
@@ -67,7 +69,7 @@ def attributes_named(program: Program, known: list[Located]) -> list[Located]:
     """The namesakes of these that outlines leave out, because they are only assigned through `self`."""
     name = known[0].symbol.name
     paths = [it for it in program.paths_holding(name) if is_source(it)]
-    files = filter(None, map(program.file, paths if len(paths) <= MAX_FILES_FOR_A_STEP else []))
+    files = filter(None, map(program.file, paths if FILES_ASKED_FOR_ATTRIBUTES.allows(len(paths)) else []))
     bindings = (Declared(file, it) for file in files for it in file.bindings(name) if it.kind == "attribute")
     found = {it.id: it for it in reversed(list(filter(None, map(program.located, bindings))))}
     return [it for it in found.values() if all(it.id != other.id for other in known)]
@@ -115,7 +117,7 @@ def meant_at(program: Program, source: SourceFile, line: int, column: int) -> Me
 def _imported_as(program: Program, alias: str) -> list[Located]:
     """What a name stands for that only an import gives."""
     paths = program.paths_holding(alias) if alias.isidentifier() else []
-    files = filter(None, map(program.file, paths[:FILES_ASKED_FOR_ALIAS]))
+    files = filter(None, map(program.file, FILES_ASKED_FOR_ALIAS.take(paths)))
     imports = ((file, it) for file in files for it in file.bindings(alias) if it.kind in ("import", "export"))
     meanings = (it for file, binding in imports for it in program.names.followed(file, binding))
     return list(filter(None, dict.fromkeys(program.located(it) for it in meanings if isinstance(it, Declared))))

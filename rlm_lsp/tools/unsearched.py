@@ -18,7 +18,7 @@ IGNORED = "ignored; give one as path"
 def unsearched_note(catalog: Catalog, scope: str = "") -> str:
     """For a search of names or of the index. It includes the progress of an unfinished index, and is often ""."""
     unread = {
-        path: f"{file.problem}; rlm_grep reads it" if file.problem == TOO_LARGE else file.problem
+        path: f"{file.problem}; grep reads it" if file.problem == TOO_LARGE else file.problem
         for path, file in catalog.files.items()
         if file.problem and family_of(file.language) in _NAMED_FAMILIES and "fully parsed" not in file.problem
     }

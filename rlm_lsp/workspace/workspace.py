@@ -13,7 +13,7 @@ from typing import Protocol, Self, TypeVar, cast
 from rlm_lsp.base.settings import Settings
 from rlm_lsp.base.text import decode_as, with_lf
 from rlm_lsp.base.user_data import workspace_folder
-from rlm_lsp.protocol import RlmError
+from rlm_lsp.protocol import Advice, RlmError
 from rlm_lsp.syntax.formats import language_of
 from rlm_lsp.syntax.secret_values.masking import dialect_of, mask_secrets
 from rlm_lsp.workspace.access.paths import MissingFileError, is_within, regular_file_size, relative_path
@@ -137,7 +137,7 @@ class Workspace:
         """The same, for a file or folder that limits a request."""
         path = self.resolve(given)
         if not os.path.exists(self.root / path):
-            raise RlmError(f"No such file or folder: {given}. List what there is with rlm_tree.")
+            raise RlmError(f"No such file or folder: {given}.", Advice("To list what there is", "rlm/tree"))
         return path
 
     def read(self, given: str, verbatim: bool = False) -> SourceFile:

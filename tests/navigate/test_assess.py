@@ -30,7 +30,7 @@ def assess(agent):
 
 
 def follow(agent, advice):
-    calls = re.findall(r'^rlm_drill\(path="(.*?)", symbol=(\[.*?\]|".*?")\)', advice, re.MULTILINE)
+    calls = re.findall(r': rlm_drill\(path="(.*?)", symbol=(\[.*?\]|".*?")\)', advice, re.MULTILINE)
     assert calls
     for path, symbols in calls:
         agent.call("rlm_drill", path=path, symbol=re.findall(r'"(.*?)"', symbols))
@@ -57,7 +57,9 @@ def test_source_from_navigate_counts_in_that_conversation_until_the_file_changes
 
 def test_of_a_symbol_shown_in_part_it_asks_for_the_rest(agent, assess):
     agent.call("rlm_drill", path="shop/stock.py", symbol="L1-100")
-    assert 'symbol="L101-601") # take_inventory: shown in part' in assess("take inventory")
+    assert '(take_inventory: shown in part): rlm_drill(path="shop/stock.py", symbol="L101-601")' in assess(
+        "take inventory"
+    )
 
 
 @pytest.mark.parametrize(

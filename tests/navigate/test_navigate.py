@@ -153,7 +153,7 @@ def test_no_match_says_so(ask, query):
 def test_no_match_names_what_was_not_searched(product):
     files = {".gitignore": "build/\n", "build/out.py": "", "yarn.lock": "zygomorphic@1\n" * 500, "a.py": "x = 1\n"}
     text = product.text(product.project(files), "navigate", "zygomorphic")
-    assert "Not ranked: yarn.lock (rlm_grep reads them)" in text
+    assert "Not ranked: yarn.lock, which grep does read" in text
     assert "Not searched: build/" in text
 
 

@@ -243,7 +243,7 @@ def test_a_bare_name_also_means_an_attribute_and_gives_its_default(agent):
     text = agent.call("rlm_refs", symbol="idle_seconds")
     assert "site/worker.py L4: idle_seconds=30" in text
     assert "Worker.prune L9: time.sleep(self.idle_seconds)" in text
-    assert text.endswith("Docs: 1 file (rlm_grep).")
+    assert text.endswith('Docs: 1 file.\nFor the docs: rlm_grep(pattern="idle_seconds")')
 
 
 def test_callers_with_the_same_line_share_a_row(agent):

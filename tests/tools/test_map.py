@@ -106,14 +106,14 @@ def test_pages_hold_every_symbol_once(agent):
 def test_other_text_gets_a_preview(agent):
     text = map_of(agent, "data.csv", "".join(f"row {n}\n" for n in range(1, 51)))
     assert text.startswith("data.csv (50 lines; no outline)\nrow 1\n")
-    assert "row 20\nMore: rlm_drill with symbol L21-50" in text
+    assert "row 20\nFor more, drill L21-50" in text
 
 
 @pytest.mark.parametrize(
     ("name", "content", "said"),
     [
         ("blob.py", bytes(range(256)) * 10, "a binary file"),
-        ("huge.js", b"var a=1;" * 700_000, "over the 5 MB limit for parsing. Use rlm_chunks"),
+        ("huge.js", b"var a=1;" * 700_000, "over the 5 MB limit for parsing.\nTo search it: rlm_grep"),
         ("empty.py", b"", "0 lines"),
         ("broken.py", b"def good(): ...\ndef bad(:\n", "not fully parsed at L2"),
     ],

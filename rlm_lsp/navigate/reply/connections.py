@@ -85,7 +85,7 @@ def _likeliest(part: Ranking, whole: Ranking) -> list[Located]:
 def _callers(program: Program, callee: Located) -> str:
     holders = source_holders(program, callee)
     if not are_worth_reading(program, holders):
-        return f"Callers: ask rlm_refs; its name is in {plural(len(holders), 'source file')}."
+        return f"Callers: ask refs; its name is in {plural(len(holders), 'source file')}."
     callers = [(it, use) for it, use in callers_of(program, callee) if it.id != callee.id]
     entries = [
         _entry(it, use.line, callee) + (" (possible)" if use.certainty == "possible" else "") for it, use in callers

@@ -61,7 +61,7 @@ def best_line(definition: Definition, terms: Mapping[str, float], width: int) ->
 
 def _part(definition: Definition, terms: Mapping[str, float], allowance: int) -> Passage | None:
     file, symbol = definition.file, definition.symbol
-    title = f"{definition.place} (in part; rlm_drill gives the rest)"
+    title = f"{definition.place} (in part; drill it for the rest)"
     room = allowance - len(title)
     if room < _SMALLEST_PART:
         return None

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from rlm_lsp.protocol import ChunkParams, ChunksParams
+from rlm_lsp.protocol import Advice, ChunkParams, ChunksParams
 from rlm_lsp.tools.call import Call, Reply
 from rlm_lsp.tools.chunks.pages import chunk_of, chunks_of
 from rlm_lsp.workspace.contents import MAX_PARSED_BYTES
@@ -10,7 +10,8 @@ from rlm_lsp.workspace.contents import MAX_PARSED_BYTES
 
 def chunks(call: Call, params: ChunksParams) -> Reply:
     found = chunks_of(call.workspace, params.path)
-    return Reply(found.render(), lambda: found)
+    advice = [Advice(f"To read chunk 0 to {found.count - 1}", "rlm/chunk")] if found.count else []
+    return Reply(found.render(), lambda: found, advice=advice)
 
 
 def chunk(call: Call, params: ChunkParams) -> Reply:

@@ -25,7 +25,7 @@ class Chunks:
             return f"{self.path} is empty: 0 chunks."
         return (
             f"{self.path}: {self.lines} lines, {self.chars:,} characters, {plural(self.count, 'chunk')} of "
-            f"{self.size} lines with an overlap of {self.overlap}. Read chunk 0 to {self.count - 1} with rlm_chunk."
+            f"{self.size} lines with an overlap of {self.overlap}."
         )
 
 

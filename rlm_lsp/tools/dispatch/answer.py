@@ -2,43 +2,43 @@
 
 import dataclasses
 import pkgutil
+from collections.abc import Sequence
 from typing import Any
 
-from rlm_lsp.base.text import shorten
-from rlm_lsp.protocol import REQUESTS, Params, RlmError
+from rlm_lsp.base.limits import collecting, replay
+from rlm_lsp.protocol import REQUESTS, Advice, Params, RlmError
+from rlm_lsp.tools.advice import advice_json, distinct_notes, ending
 from rlm_lsp.tools.call import Call, Reply
 from rlm_lsp.tools.dispatch.arguments import with_plain_path
 from rlm_lsp.tools.dispatch.near_paths import near_paths, with_whole_paths
 from rlm_lsp.tools.dispatch.wire import to_json
-from rlm_lsp.tools.dispatch.wording import without_tool_advice
+from rlm_lsp.tools.dispatch.wording import error_text
 from rlm_lsp.tools.phrasing import cap, join_lines
 from rlm_lsp.usage.record import Usage
 from rlm_lsp.workspace.access.paths import MissingFileError
 from rlm_lsp.workspace.index.index_file import IndexReplacedError
-from rlm_lsp.workspace.workspace import Workspace
 
 
 def answer(call: Call, method: str, params: Params, note: str = "") -> dict[str, Any]:
     """The result of a request, counted in the statistics. `note` follows its text. Raises RlmError."""
-    call = dataclasses.replace(call, max_chars=params.max_chars)
     ignored = f"Ignored (no such parameter): {', '.join(params.ignored_arguments)}" if params.ignored_arguments else ""
-    notes = shorten(join_lines(note, ignored), call.budget() // 3)
-    call = dataclasses.replace(call, reserved=len(notes) + 1 if notes else 0)
-    try:
-        reply = run_handler(call, method, params)
-    except RlmError as error:
-        near = near_paths(call.workspace, error.path) if isinstance(error, MissingFileError) else []
-        message = f"{error} Near: {', '.join(near)}" if near else str(error)
-        error.args = (join_lines(cap(message, call.budget()), notes),)
-        raise
-    text = reply.text
-    if call.conversation.client == "editor" and REQUESTS[method].command:
-        text = without_tool_advice(text, lambda name: _quotes(call.workspace, params, reply, name))
-    text = join_lines(cap(text, call.budget()), notes)
+    with collecting() as cuts:
+        replay(filter(None, [note, ignored]))
+        call = dataclasses.replace(call, max_chars=params.max_chars, notes=cuts)
+        try:
+            reply = run_handler(call, method, params)
+        except RlmError as error:
+            _complete(call, error)
+            raise
+        data = {} if params.text_only else to_json(reply.data())
+    notes = distinct_notes([*reply.notes, *cuts])
+    text = _within_size(call, reply.text, notes, reply.advice)
     if REQUESTS[method].counted and not call.cancelled.is_set():
         tool = method.removeprefix("rlm/").replace("/", "_")
         call.workspace.service(Usage).record_call(call.conversation, tool, len(text), reply.files, reply.excerpts)
-    return {"text": text} | ({} if params.text_only else to_json(reply.data()))
+    return {"text": text} | (
+        {} if params.text_only else data | {"notes": notes, "advice": [*map(advice_json, reply.advice)]}
+    )
 
 
 def run_handler(call: Call, method: str, params: Params) -> Reply:
@@ -53,7 +53,21 @@ def run_handler(call: Call, method: str, params: Params) -> Reply:
     return reply
 
 
-def _quotes(workspace: Workspace, params: Params, reply: Reply, word: str) -> bool:
-    """Whether a word of the reply may come from the user's request or files."""
-    paths = {*reply.files, *(excerpt.path for excerpt in reply.excerpts)}
-    return word in str(to_json([params, reply.data()])) or any(word in workspace.read(path).text for path in paths)
+def _within_size(call: Call, text: str, notes: Sequence[str], advice: Sequence[Advice]) -> str:
+    """Notes may take half of the size from the text, and advice only what is left."""
+    said, size, client = {line.strip() for line in text.split("\n")}, call.size(), call.conversation.client
+    notes, spare = [note for note in notes if note not in said], size - len(text)
+    after = ending(notes, advice, client, spare) if spare > size // 2 else ending(notes, advice, client, size // 2)
+    if len(after) >= spare:
+        after = ending(notes, (), client, size // 2)
+    return join_lines(cap(text, size - len(after) - bool(after)), after)
+
+
+def _complete(call: Call, error: RlmError) -> None:
+    """Adds the near paths and the notes to an error, and keeps its advice only if that fits."""
+    message = str(error)
+    if isinstance(error, MissingFileError) and (near := near_paths(call.workspace, error.path)):
+        message, error.advice = f"{message} Near: {', '.join(near)}", ()
+    error.args = (_within_size(call, message, distinct_notes(call.notes), ()),)
+    if len(error_text(error, call.conversation.client)) > call.size():
+        error.advice = ()

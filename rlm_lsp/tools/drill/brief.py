@@ -21,7 +21,7 @@ def render_brief(workspace: Workspace, drill: Drill, budget: int, offset: int) -
             file = program.file_of(definition.file)
             statements = list(_numbered(file, definition.symbol)) if file else []
             lines += [definition.place, *(statements or definition.source.split("\n"))]
-    return DrillText(page_of_lines([*lines, *drill.notes], offset, budget), [])
+    return DrillText(page_of_lines(lines, offset, budget), [])
 
 
 def _numbered(file: CodeFile, symbol: Symbol) -> Iterator[str]:

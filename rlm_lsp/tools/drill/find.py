@@ -7,14 +7,15 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import PurePosixPath
 
-from rlm_lsp.protocol import RlmError
+from rlm_lsp.base.limits import Limit
+from rlm_lsp.protocol import Advice, RlmError
 from rlm_lsp.semantics.program import program_of
 from rlm_lsp.syntax.outline import LABEL_KINDS, VALUE_KINDS, Outline, Symbol
 from rlm_lsp.syntax.secret_values.masking import MASK
 from rlm_lsp.tools.definitions import members_named
 from rlm_lsp.tools.drill.misses import not_anywhere, not_in_file
 from rlm_lsp.tools.enrichment import enrich
-from rlm_lsp.tools.map.skeleton import explain_refusal, pages_of
+from rlm_lsp.tools.map.skeleton import advice_on_refusal, explain_refusal, pages_of
 from rlm_lsp.tools.phrasing import join_lines, span
 from rlm_lsp.tools.search.name_scan import is_secondary
 from rlm_lsp.tools.selectors import (
@@ -38,7 +39,7 @@ from rlm_lsp.workspace.source_file import SourceFile
 from rlm_lsp.workspace.workspace import Workspace
 
 MAX_SELECTORS = 100
-MAX_FILES = 40
+FILES = Limit(40, "Only {most} of the {count} files that define {name} were read; qualify it or give a path.")
 LESSER_NAMESAKES_CHARS = 600
 LESSER_NAMESAKES_LISTED = 5
 MINIFIED_LINE_CHARS = 1000
@@ -90,6 +91,11 @@ class Drill:
     definitions: list[Definition]
     notes: list[str]
     """Doubts about ranges, names that were not found, files that were not opened, and how far the index is."""
+    advice: Sequence[Advice] = ()
+
+
+def _missed(miss: RlmError, *notes: str) -> Drill:
+    return Drill([], [str(miss), *notes], miss.advice)
 
 
 def drill(workspace: Workspace, path: str, selectors: str | Sequence[str]) -> Drill:
@@ -113,7 +119,7 @@ def drill(workspace: Workspace, path: str, selectors: str | Sequence[str]) -> Dr
         except RlmError as error:
             if len(texts) == 1:
                 raise
-            return [Drill([], [str(error)])]
+            return [_missed(error)]
         names = text.split() if _SPACED_NAMES.fullmatch(text) else re.split(r"[,|\n]", text)
         if whole.definitions or len(names) == 1:
             return [whole]
@@ -124,9 +130,10 @@ def drill(workspace: Workspace, path: str, selectors: str | Sequence[str]) -> Dr
     definitions = _outermost([it for part in found for it in part.definitions])
     notes = [note for it in definitions for note in it.caveats()] + [note for part in found for note in part.notes]
     notes = list(dict.fromkeys(filter(None, notes)))
+    advice = [step for part in found for step in part.advice]
     if not definitions:
-        raise RlmError(join_lines(*notes))
-    return Drill(definitions, notes)
+        raise RlmError(join_lines(*notes), *advice)
+    return Drill(definitions, notes, advice)
 
 
 def _checked(selectors: str | Sequence[str]) -> list[str]:
@@ -142,7 +149,7 @@ def _opened(workspace: Workspace, path: str) -> SourceFile:
     """A file that is asked for by name keeps its secrets unmasked."""
     source = enrich(workspace, workspace.read(path, verbatim=True)).source
     if source.refusal:
-        raise RlmError(explain_refusal(source))
+        raise RlmError(explain_refusal(source), *advice_on_refusal(source))
     return source
 
 
@@ -150,7 +157,7 @@ def _drill_file(source: SourceFile, selector: Selector, text: str) -> Drill:
     symbols = chosen(source, selector)
     if not symbols and not selector.path and selector.name != text.strip():
         symbols = select(source, text)
-    return _found_in(source, symbols, selector.name) if symbols else Drill([], [not_in_file(source, selector.name)])
+    return _found_in(source, symbols, selector.name) if symbols else _missed(not_in_file(source, selector.name))
 
 
 def _found_in(source: SourceFile, symbols: list[Symbol], name: str) -> Drill:
@@ -168,22 +175,22 @@ def _drill_anywhere(workspace: Workspace, catalog: Catalog, scope: str, selector
         paths, pick = _paths_with_tail_of(catalog, scope, name), under_package
     namesakes = [
         Definition(source, symbol)
-        for source in map(workspace.read, paths[:MAX_FILES])
+        for source in map(workspace.read, FILES.take(paths, name=name))
         for symbol in sorted(pick(source, name), key=name_rank)
     ]
     namesakes = namesakes or _inherited(workspace, catalog, scope, name)
     if not namesakes and is_place(name):
         return Drill([], [f"{name} needs the path of a file."])
     if not namesakes:
-        return Drill([], [not_anywhere(catalog, scope, name), unsearched_note(catalog, scope)])
+        return _missed(not_anywhere(catalog, scope, name), unsearched_note(catalog, scope))
     namesakes = [it for it in namesakes if it.symbol.start_line == selector.line] or namesakes
     shown, lesser = _set_lesser_aside(_outermost(namesakes), name)
     notes = [f"Also: {it.place}" for it in lesser[:LESSER_NAMESAKES_LISTED]]
+    advice = []
     if len(lesser) > LESSER_NAMESAKES_LISTED:
-        notes.append(f"And {len(lesser) - LESSER_NAMESAKES_LISTED:,} more: see rlm_search.")
-    if len(paths) > MAX_FILES:
-        notes.append(f"{len(paths) - MAX_FILES:,} more files define {name}; qualify it or give a path.")
-    return Drill(shown, [*notes, catalog.progress_note])
+        notes.append(f"And {len(lesser) - LESSER_NAMESAKES_LISTED:,} more.")
+        advice.append(Advice("To list them", "rlm/search", {"query": name, "path": scope}))
+    return Drill(shown, [*notes, catalog.progress_note], advice)
 
 
 def _inherited(workspace: Workspace, catalog: Catalog, scope: str, name: str) -> list[Definition]:

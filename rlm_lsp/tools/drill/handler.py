@@ -20,14 +20,14 @@ def handle(call: Call, params: DrillParams) -> Reply:
     else:
         found = drill(call.workspace, params.path, params.symbol or params.section)
     render = partial(render_brief, call.workspace) if params.brief else render_drill
-    shown = render(found, call.budget(), params.offset)
+    shown = render(found, call.budget(None, found.notes, found.advice), params.offset)
     sizes = {it.file.path: len(it.file.text) for it in found.definitions}
     served = sizes if len(sizes) == 1 else {excerpt.path: sizes[excerpt.path] for excerpt in shown.excerpts}
 
     def data() -> dict[str, Any]:
         return {"symbols": [symbol_json(it.file.path, it.symbol) | {"source": it.source} for it in found.definitions]}
 
-    return Reply(shown.text, data, served, shown.excerpts)
+    return Reply(shown.text, data, served, shown.excerpts, found.notes, found.advice)
 
 
 def _is_a_name(workspace: Workspace, word: str) -> bool:

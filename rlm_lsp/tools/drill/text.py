@@ -23,11 +23,8 @@ class DrillText:
 
 
 def render_drill(drill: Drill, budget: int, offset: int = 0) -> DrillText:
-    notes = "\n".join(lines_that_fit((shorten(note, budget // 4) for note in drill.notes), budget // 3))
-    room = budget - len(notes) - 1
     first, *others = drill.definitions
-    body = _render_several(drill.definitions, room, offset) if others else _render_one(first, room, offset)
-    return DrillText(join_lines(body.text, notes), body.excerpts)
+    return _render_several(drill.definitions, budget, offset) if others else _render_one(first, budget, offset)
 
 
 def _block(*copies: Definition) -> str:

@@ -6,31 +6,33 @@ import re
 from collections.abc import Callable
 from typing import Any
 
+from rlm_lsp.base.limits import Limit
 from rlm_lsp.protocol import GrepParams, RlmError
 from rlm_lsp.tools.call import Call, Reply
 from rlm_lsp.tools.grep.find import Found, find_lines
 from rlm_lsp.tools.grep.pattern import Pattern, as_plain_text, pattern_of
 from rlm_lsp.tools.grep.text import SMALLEST_ENTRY, render
-from rlm_lsp.tools.phrasing import join_lines, plural
+from rlm_lsp.tools.phrasing import plural
 from rlm_lsp.tools.unsearched import named_by_reason, some_of
 from rlm_lsp.workspace.access.secrets import expand_braces
 from rlm_lsp.workspace.source_file import encoding_note
 from rlm_lsp.workspace.workspace import Workspace
 
 DEFAULT_CHARS = 3000
-MOST_IN_DATA = 2000
-MOST_CONTEXT = 50
+IN_DATA = Limit(2000, "The data holds {most:,} of the {count:,} matching lines that are left.")
+CONTEXT = Limit(50, "The context is cut to {most} lines.")
 MOST_OFFSET = 100_000
 
 
 def handle(call: Call, params: GrepParams) -> Reply:
-    pattern, offset, context = pattern_of(params.pattern), params.offset, min(params.context or 0, MOST_CONTEXT)
+    pattern, offset, context = pattern_of(params.pattern), params.offset, params.context or 0
+    context = context if CONTEXT.allows(context) else CONTEXT.most
     if offset > MOST_OFFSET:
         raise RlmError(f"The limit for offset is {MOST_OFFSET:,}. Narrow the pattern or the path.")
     folder, is_chosen = _split_glob(call.workspace, params.path)
     workspace, budget = call.workspace.covering(folder), call.budget(DEFAULT_CHARS)
     scope = workspace.resolve_scope(folder)
-    limit = offset + max(budget // SMALLEST_ENTRY, 0 if params.text_only else MOST_IN_DATA)
+    limit = offset + max(budget // SMALLEST_ENTRY, 0 if params.text_only else IN_DATA.most)
 
     def find(wanted: Pattern) -> Found:
         return find_lines(workspace, wanted, scope, limit, context=context, only=is_chosen, cancelled=call.cancelled)
@@ -40,23 +42,24 @@ def handle(call: Call, params: GrepParams) -> Reply:
     if not (found.files or found.unread or note) and plain and (literal := find(plain)).files:
         found, note = literal, plain.note
     if not found.files:
-        text, shown = join_lines(note, _nothing_found(found, params), found.unsearched_note), 0
+        text, shown, notes = _nothing_found(found, params), 0, [note, found.unsearched_note]
     elif offset >= found.total:
         raise RlmError(f"offset must be under {found.total:,}, the number of matching lines.")
     else:
-        notes = join_lines(note, named_by_reason(found.unread), _encoding_note(found))[: budget // 3]
-        text, shown = render(found, offset, context, budget - len(notes) - 1)
-        text = join_lines(text, notes)
+        notes = [note, named_by_reason(found.unread), _encoding_note(found)]
+        if not params.text_only:
+            IN_DATA.allows(found.total - offset)
+        text, shown = render(found, offset, context, call.budget(DEFAULT_CHARS, notes))
 
     def data() -> dict[str, Any]:
         matches = [
             {"path": path, "line": line, "code": code.strip(), "enclosing": symbol.qualified if symbol else ""}
-            for path, line, code, symbol in itertools.islice(found.matches(offset), max(MOST_IN_DATA, shown))
+            for path, line, code, symbol in itertools.islice(found.matches(offset), max(IN_DATA.most, shown))
         ]
         next_offset = offset + shown if offset + shown < found.total else None
         return {"matches": matches, "total": found.total, "nextOffset": next_offset, "unsearched": found.unread}
 
-    return Reply(text, data)
+    return Reply(text, data, notes=notes)
 
 
 def _split_glob(workspace: Workspace, given: str) -> tuple[str, Callable[[str], bool] | None]:

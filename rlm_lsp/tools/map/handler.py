@@ -8,7 +8,7 @@ from rlm_lsp.tools.call import Call, Reply
 from rlm_lsp.tools.dispatch.wire import symbol_json
 from rlm_lsp.tools.enrichment import EnrichedFile, enrich
 from rlm_lsp.tools.map.document_nodes import document_tree
-from rlm_lsp.tools.map.skeleton import render_map
+from rlm_lsp.tools.map.skeleton import advice_on_refusal, map_notes, render_map
 
 
 def handle(call: Call, params: MapParams) -> Reply:
@@ -16,7 +16,9 @@ def handle(call: Call, params: MapParams) -> Reply:
     file = enrich(call.workspace, call.workspace.read(params.path), ask_for_more=call.conversation.client != "cli")
     text = render_map(file, call.budget(), params.offset)
     is_mapped = bool(file.source.outline.symbols)
-    return Reply(text, lambda: _map_data(file), {file.source.path: len(file.source.text)} if is_mapped else {})
+    saved = {file.source.path: len(file.source.text)} if is_mapped else {}
+    notes, advice = map_notes(file.source), advice_on_refusal(file.source)
+    return Reply(text, lambda: _map_data(file), saved, notes=notes, advice=advice)
 
 
 def _map_data(file: EnrichedFile) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from rlm_lsp.base.text import shorten
-from rlm_lsp.protocol import RlmError
+from rlm_lsp.protocol import Advice, RlmError
 from rlm_lsp.syntax.outline import LABEL_KINDS, VALUE_KINDS, Outline, Symbol
 from rlm_lsp.tools.enrichment import EnrichedFile
 from rlm_lsp.tools.map.entries import entries_of
@@ -39,7 +39,7 @@ _FULL, _SHORT_DOCS, _NO_DOCS = _Detail(120), _Detail(60), _Detail(0, note="docs 
 _NAMES = _Detail(0, has_parameters=False, has_signatures=False, note="names only")
 _LESSER = (_SHORT_DOCS, _NO_DOCS, _Detail(0, has_parameters=False, note="docs and parameters left out"), _NAMES)
 _COLLAPSED_NOTE = "drill a name for its (+N) members"
-_MASKED_NOTE = "Secrets are masked; rlm_drill gives them."
+_MASKED_NOTE = "Secrets are masked. Drilling this file gives them."
 _SENTENCE_END = re.compile(r"(?<=[a-z)`]{2}\.)\s+(?=[A-Z])")
 
 
@@ -49,16 +49,25 @@ def render_map(file: EnrichedFile, budget: int, offset: int = 0) -> str:
         return explain_refusal(source)
     pages = len(source.outline.page_starts)
     facts = [plural(pages, "page") if pages else plural(len(source.lines), "line"), source.outline.problem]
-    notes = join_lines(source.encoding_note, _MASKED_NOTE if source.is_masked else "")
+    notes = join_lines(*map_notes(source))
     budget -= len(notes) + 1 if notes else 0
     if not source.outline.symbols:
         return join_lines(_preview(source, facts, budget), notes)
     return join_lines(render_skeleton(source.path, facts, source.outline, file.summaries, budget, offset), notes)
 
 
+def map_notes(source: SourceFile) -> list[str]:
+    return [source.encoding_note, _MASKED_NOTE if source.is_masked else ""]
+
+
 def explain_refusal(source: SourceFile) -> str:
-    advice = " Use rlm_chunks, or peek and grep in rlm_repl_exec." if source.refusal == TOO_LARGE else ""
-    return f"{source.path} ({byte_size(source.size)}): {source.refusal}.{advice}"
+    return f"{source.path} ({byte_size(source.size)}): {source.refusal}."
+
+
+def advice_on_refusal(source: SourceFile) -> list[Advice]:
+    file = {"path": source.path}
+    ways = [Advice("To search it", "rlm/grep", file), Advice("To read it in parts", "rlm/chunks", file)]
+    return ways if source.refusal == TOO_LARGE else []
 
 
 def render_skeleton(
@@ -189,7 +198,7 @@ def _collapse(symbols: Sequence[Symbol], rows: list[str], room: int, only_tests:
 def _preview(source: SourceFile, facts: list[str], budget: int) -> str:
     lines = [shorten(line, PREVIEW_WIDTH) for line in source.lines[:PREVIEW_LINES]]
     header = _header(source.path, [*facts, "no outline"])
-    advice = f"More: rlm_drill with symbol L{PREVIEW_LINES + 1}-{len(source.lines)}, or rlm_chunks."
+    advice = f"For more, drill L{PREVIEW_LINES + 1}-{len(source.lines)}."
     kept = lines_that_fit(lines, budget - len(header) - len(advice) - 2)
     advice = advice.replace(f"L{PREVIEW_LINES + 1}-", f"L{len(kept) + 1}-")
     return "\n".join([header, *kept, advice] if len(kept) < len(source.lines) else [header, *kept])

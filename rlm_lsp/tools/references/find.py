@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 
 from rlm_lsp.base.text import shorten
-from rlm_lsp.protocol import RlmError
+from rlm_lsp.protocol import Advice, RlmError
 from rlm_lsp.semantics.graph import Caller, caller_tree
 from rlm_lsp.semantics.program import Located, Program
 from rlm_lsp.semantics.statements import MAX_CODE_CHARS
@@ -62,7 +62,7 @@ def find_references(
     if not given.strip("`'\" \t\n") or len(given) > MAX_SELECTOR_CHARS:
         raise RlmError(f"Give a symbol such as Class.method, or a text of up to {MAX_SELECTOR_CHARS:,} characters.")
     if depth > MAX_DEPTH:
-        raise RlmError(f"The limit for depth is {MAX_DEPTH}. For a longer chain, use rlm_trace with `to`.")
+        raise RlmError(f"The limit for depth is {MAX_DEPTH}.", Advice("For a longer chain", "rlm/trace", {"to": given}))
     scope, catalog = workspace.resolve_scope(path), program.catalog
     definitions = definitions_named(workspace, program, given)
     in_code = [it for it in definitions if it.path in catalog.files and holds_code(catalog.files[it.path].language)]

@@ -2,29 +2,43 @@
 
 from typing import Any
 
-from rlm_lsp.protocol import ReferencesParams
+from rlm_lsp.base.limits import Limit
+from rlm_lsp.protocol import Advice, ReferencesParams
 from rlm_lsp.semantics.program import program_of
 from rlm_lsp.semantics.uses import MAX_USES
 from rlm_lsp.tools.call import Call, Reply
 from rlm_lsp.tools.dispatch.wire import symbol_json
 from rlm_lsp.tools.references.find import References, find_references
-from rlm_lsp.tools.references.text import CHARS_PER_USE, DEFAULT_CHARS, render_references
+from rlm_lsp.tools.references.text import CHARS_PER_USE, DEFAULT_CHARS, references_notes, render_references
 from rlm_lsp.tools.use_lines import use_json
+
+USES_IN_DATA = Limit(MAX_USES, "The data holds the first {most:,} of {count:,} uses.")
 
 
 def handle(call: Call, params: ReferencesParams) -> Reply:
-    budget, workspace = call.budget(DEFAULT_CHARS), call.workspace
-    enough = budget // CHARS_PER_USE if params.text_only else MAX_USES
+    workspace, ceiling = call.workspace, call.workspace.settings.max_response
+    enough = call.budget(DEFAULT_CHARS) // CHARS_PER_USE if params.text_only else MAX_USES
     with program_of(workspace) as program:
         found = find_references(workspace, program, params.symbol, params.path, params.depth or 1, enough)
-    return Reply(render_references(found, budget, params.max_chars is not None), lambda: _data(found))
+    notes, asked = references_notes(found), {"symbol": params.symbol, "path": params.path, "depth": params.depth}
+    advice = (
+        [Advice("For the docs", "rlm/grep", {"pattern": found.name, "path": params.path})] if found.documents else []
+    )
+    longer = (
+        [Advice("For more", "rlm/references", asked | {"max_chars": ceiling})]
+        if call.size(DEFAULT_CHARS) < ceiling
+        else []
+    )
+    budget = call.budget(DEFAULT_CHARS, notes, [*advice, *longer])
+    text, not_shown = render_references(found, budget, params.max_chars is not None)
+    return Reply(text, lambda: _data(found), notes=[*not_shown, *notes], advice=advice + (longer if not_shown else []))
 
 
 def _data(found: References) -> dict[str, Any]:
     callers = [use_json(it.use) | {"depth": it.level + 1} for it in found.callers if it.level]
     return {
         "definitions": [symbol_json(*it) for it in found.definitions],
-        "uses": [use_json(it) for it in found.uses.found[:MAX_USES]],
+        "uses": [use_json(it) for it in USES_IN_DATA.take(found.uses.found)],
         "implementations": [symbol_json(*it) for it in found.implementations],
         "callers": callers,
         "valueFlow": [use_json(it) for it in found.value.flow.uses],

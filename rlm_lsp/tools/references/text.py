@@ -44,7 +44,8 @@ _DETAILS = (
 _DETAILS_OF_A_VALUE = (_Detail(STATEMENT_CHARS, STATEMENT_CHARS, COUNT),)
 
 
-def render_references(found: References, budget: int, is_size_set: bool) -> str:
+def render_references(found: References, budget: int, is_size_set: bool) -> tuple[str, list[str]]:
+    """Returns the text, and the notes on the uses that it leaves out."""
     header, uses = join_lines(_header(found), *lines_that_fit(found.value.origins, budget // 4)), found.uses.found
     tree = flow_text(found.value, budget // 2) or _caller_lines(found, budget // 2)
     room = budget - len(header) - len(tree) - 2
@@ -53,15 +54,17 @@ def render_references(found: References, budget: int, is_size_set: bool) -> str:
     for detail in (*(_DETAILS_OF_A_VALUE if found.value.statements or found.value.flow.uses else ()), *_DETAILS):
         # Where a path or the facts leave only tests, they are what is wanted.
         rows = list(_rows(found, detail if has_source else detail._replace(tests=detail.source)))
-        text = join_lines(*(row.text for row in rows), _footer(found, 0))
+        text = join_lines(*(row.text for row in rows), *_not_shown(found, 0))
         tests = sum(len(row.text) for row in use_rows(aside, detail.tests)) if has_source and not is_size_set else 0
         if len(text) <= room and (tests <= _TEST_CHARS.get(detail.tests, TEST_CODE_CHARS) or detail.tests == COUNT):
-            return join_lines(header, text, tree)
-    kept = rows[: len(lines_that_fit((row.text for row in rows), room - len(_footer(found, len(uses)))))]
+            return join_lines(header, text, tree), _not_shown(found, 0)
+    kept = rows[
+        : len(lines_that_fit((row.text for row in rows), room - len(join_lines(*_not_shown(found, len(uses))))))
+    ]
     while kept and not kept[-1].uses:
         kept.pop()  # A heading with nothing under it.
-    unshown = len(uses) - sum(row.uses for row in kept)
-    return join_lines(header, *(row.text for row in kept), _footer(found, unshown), tree)
+    notes = _not_shown(found, len(uses) - sum(row.uses for row in kept))
+    return join_lines(header, *(row.text for row in kept), *notes, tree), notes
 
 
 def _header(found: References) -> str:
@@ -88,6 +91,7 @@ def _length(located: Located) -> int:
 def _places(declarations: list[Located]) -> str:
     *others, main = sorted(declarations, key=_length)
     lines = " ".join(f"L{it.symbol.name_line}" for it in others[:UNUSED_DEFINITIONS_SHOWN])
+    lines += " …" if others[UNUSED_DEFINITIONS_SHOWN:] else ""
     return f"{main.path} {name_of(main.symbol)} {span_of(main.symbol)}" + (f", and at {lines}" if lines else "")
 
 
@@ -154,13 +158,16 @@ def _caller_lines(found: References, room: int) -> str:
     return join_lines("== callers' callers, in source", *kept, more) if lines else ""
 
 
-def _footer(found: References, unshown: int) -> str:
+def _not_shown(found: References, unshown: int) -> list[str]:
     rest = [f"{unshown + found.unkept_lines:,} more uses"] if unshown + found.unkept_lines else []
     rest += [f"{plural(len(found.uses.unread), 'more file')} with the word"] if found.uses.unread else []
+    return [f"Not shown: {' and '.join(rest)}. Narrow with path."] if rest else []
+
+
+def references_notes(found: References) -> list[str]:
     elsewhere = found.uses.files_elsewhere
-    return join_lines(
-        f"Not shown: {' and '.join(rest)}. Narrow with path, or raise max_chars." if rest else "",
+    return [
         f"The word is also in {plural(elsewhere, 'file')} outside this path." if elsewhere else "",
-        f"Docs: {plural(found.documents, 'file')} (rlm_grep)." if found.documents else "",
+        f"Docs: {plural(found.documents, 'file')}." if found.documents else "",
         found.note,
-    )
+    ]

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from rlm_lsp.base.limits import Limit
 from rlm_lsp.base.text import shorten
 from rlm_lsp.semantics.program import Located, Program
 from rlm_lsp.semantics.statements import first_step, statement_at
@@ -16,8 +17,8 @@ from rlm_lsp.tools.use_lines import NAMES, use_rows
 
 STATEMENT_CHARS = 160
 MOST_DEFINITIONS = 4
-MOST_DEFAULTS = 3
-MOST_USES_FOLLOWED = 40
+DEFAULTS = Limit(3, "Only {most} of the {count} constants that may be its default are shown.")
+USES_FOLLOWED = Limit(40, "The value was followed from only the first {most} of its {count} uses. Narrow with path.")
 LINES_PER_DEPTH = 30
 
 _DEFAULT = re.compile(rb"\b(?:\w*(?i:default)\w+|[A-Z][A-Z\d]*_[A-Z\d_]+)\b")
@@ -42,17 +43,18 @@ def story_of(program: Program, definitions: list[Located], uses: list[Use], dept
     own = values if len(definitions) <= MOST_DEFINITIONS else []
     lines = [(it.path, it.symbol.name_line) for it in own]
     shown = {(it.path, it.line) for it in uses}
-    if depth > 1 and len(uses) <= MOST_USES_FOLLOWED:
+    if depth > 1:
+        uses = USES_FOLLOWED.take(uses)
         setters = [it for it in definitions if it.symbol.kind == "method"]
         story.flow = follow_value(program, uses, setters, LINES_PER_DEPTH * (depth - 1))
-        lines += sorted(shown)
+        lines += sorted({(use.path, use.line) for use in uses})
         shown.update((it.path, it.line) for it in story.flow.uses if it not in story.flow.passing)
         for use in (*uses, *story.flow.uses):
             if use not in story.flow.passing and (file := program.file(use.path)):
                 own_text, step = statement_at(file, use.line).text, first_step(file, use.line)
                 added = f" {step.text}" if step and (use.path, step.line) not in shown else ""
                 story.statements[use] = max(own_text + added, use.code, key=len)
-    defaults = [it for it in dict.fromkeys(_defaults(program, lines)) if it not in definitions][:MOST_DEFAULTS]
+    defaults = DEFAULTS.take([it for it in dict.fromkeys(_defaults(program, lines)) if it not in definitions])
     for it in (*own, *defaults):
         file, line = program.file(it.path), it.symbol.name_line
         line = stored_parameter_line(program, it) or line
@@ -73,7 +75,7 @@ def flow_text(story: ValueStory, room: int) -> str:
     lines = ["== where its value is checked or ends up", *(row.text for row in use_rows(ends, STATEMENT_CHARS))]
     lines += ["== passed on by", *(row.text for row in use_rows(passing, NAMES))] if passing else []
     kept = lines_that_fit(lines, room - 80)
-    more = "" if flow.is_complete and kept == lines else "There may be more: raise depth and max_chars."
+    more = "" if flow.is_complete and kept == lines else "There may be more: raise the depth and the reply's size."
     return join_lines(*kept, more) if ends else ""
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from itertools import zip_longest
 
+from rlm_lsp.base.limits import Limit
 from rlm_lsp.base.text import shorten
 from rlm_lsp.protocol import RlmError
 from rlm_lsp.syntax.outline import VALUE_KINDS, Symbol
@@ -29,7 +30,8 @@ LEAST_SIMILARITY = 75
 LEAST_SIMILARITY_BESIDE_HITS = 80
 INEXACT_NAMESAKES = 3
 LABELS_BESIDE_CODE = 3
-LONGEST_NAME = 300
+NAME_CHARS = Limit(300, "A name of over {most} characters is not searched for.")
+QUERY_CHARS = Limit(MAX_SELECTOR_CHARS, "A query of over {most:,} characters is not searched for.")
 
 _FUZZY = MATCHES.index("fuzzy")
 
@@ -43,6 +45,10 @@ class SearchResult:
     """How far the index is, and where the name itself was not found, what was not searched."""
     unmatched: tuple[str, ...] = ()
     """Those of several alternatives that found nothing."""
+
+    @property
+    def notes(self) -> list[str]:
+        return [f"Nothing for {', '.join(self.unmatched)}." if self.unmatched and self.hits else "", self.note]
 
 
 def search(workspace: Workspace, query: str, path: str, limit: int, brief: bool = False) -> SearchResult:
@@ -69,7 +75,7 @@ def search(workspace: Workspace, query: str, path: str, limit: int, brief: bool 
 def find_symbols(catalog: Catalog, query: str, scope: str, limit: int, brief: bool = False) -> SearchResult:
     """Takes `a|b`, stars, quotes and call syntax, unless a symbol really has such a name."""
     query = query.strip()
-    if len(query) > MAX_SELECTOR_CHARS:
+    if not QUERY_CHARS.allows(len(query)):
         return SearchResult([], 0, True, catalog.progress_note)
     alternatives = re.sub(r"^\^?\((?:\?:)?(.*\|.*)\)\$?$", r"\1", unquoted(query))
     names = [name for part in re.split(r"\\?\|", alternatives) if (name := _plain_name(part))]
@@ -96,7 +102,7 @@ def _plain_name(text: str) -> str:
 
 
 def _find_one(catalog: Catalog, query: str, scope: str, limit: int, brief: bool) -> SearchResult:
-    if not name_part(query) or len(query) > LONGEST_NAME:
+    if not name_part(query) or not NAME_CHARS.allows(len(query)):
         return SearchResult([], 0, True, catalog.progress_note)
     scan = NameScan(catalog, scope)
     candidates = scan.containing(query)
@@ -151,18 +157,15 @@ def _worth_showing(candidates: list[GradedName]) -> list[GradedName]:
 def render_search(result: SearchResult, summaries: Iterable[str], budget: int) -> str:
     """`summaries` has one for each hit."""
     if not result.hits:
-        advice = "No symbol or section has such a name. For text, use rlm_grep; for a question, rlm_navigate."
-        return join_lines(advice, result.note)
+        return "No symbol or section has such a name."
 
     def more(shown: int) -> str:
         count = f"{'' if result.is_total_exact else 'Over '}{result.total - shown:,}"
         return f"{count} more; narrow the query or path." if result.total > shown else ""
 
-    unmatched = f"Nothing for {', '.join(result.unmatched)}." if result.unmatched else ""
-    notes = shorten(join_lines(unmatched, result.note), budget // 2)
-    room = budget - len(more(0)) - len(notes) - 2
+    room = budget - len(more(0)) - 1
     lines = lines_that_fit(map(_line, result.hits, summaries), room)
-    return join_lines(*lines, more(len(lines)), notes)
+    return join_lines(*lines, more(len(lines)))
 
 
 def _line(hit: Hit, summary: str) -> str:

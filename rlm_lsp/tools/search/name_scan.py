@@ -7,9 +7,9 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache, lru_cache, reduce
-from itertools import islice
 from typing import Literal, NamedTuple
 
+from rlm_lsp.base.limits import Limit
 from rlm_lsp.syntax.categories import is_source
 from rlm_lsp.syntax.outline import Symbol
 from rlm_lsp.workspace.access.paths import is_within
@@ -29,7 +29,7 @@ MATCHES: tuple[Match, ...] = ("exact", "prefix", "substring", "fuzzy")
 
 MAX_CANDIDATES = 1000
 """Where more names match, the better kinds of match are gathered first and the rest are left."""
-MAX_SPELLINGS_COMPARED = 10_000
+SPELLINGS_COMPARED = Limit(10_000, "Only {most:,} names were compared for near spellings.")
 NEAR_SPELLINGS = 5
 _DECLARATION_FILES = (".d.ts", ".d.cts", ".d.mts", ".pyi")
 
@@ -137,7 +137,7 @@ class NameScan:
             return ("fuzzy", -similarity) if similarity else None
 
         needles = (b"\n" + part[:middle], part[middle + 1 :] + b"\t") if middle >= 2 else ()
-        found = {it for needle in needles for it in self._graded(self._contents, needle, grade, MAX_SPELLINGS_COMPARED)}
+        found = {it for needle in needles for it in self._graded(self._contents, needle, grade, SPELLINGS_COMPARED)}
         return heapq.nsmallest(NEAR_SPELLINGS, found)
 
     def hit(self, candidate: GradedName) -> Hit | None:
@@ -160,12 +160,12 @@ class NameScan:
         return definitions + labels
 
     def _graded(
-        self, contents: Mapping[int, bytes], needle: bytes, grade: _Grade, most_names: int | None = None
+        self, contents: Mapping[int, bytes], needle: bytes, grade: _Grade, limit: Limit | None = None
     ) -> Iterator[GradedName]:
         entries = (
             (key, entry) for key in might_hold(contents, needle) for entry in find_names(self._names(key), needle)
         )
-        for content_id, entry in islice(entries, most_names):
+        for content_id, entry in limit.take(entries) if limit else entries:
             if found := grade(entry.name):
                 for path in self._catalog.paths_of(content_id):
                     if is_within(path, self._scope):

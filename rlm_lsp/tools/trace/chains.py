@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from rlm_lsp.base.limits import Limit
 from rlm_lsp.base.text import shorten
 from rlm_lsp.semantics.calls import Call
 from rlm_lsp.semantics.graph import Chain, ChainSearch, callers_of
@@ -14,6 +15,7 @@ CONDITION_CHARS = 90
 SHORT_PATH_CHARS = 20
 COLD_CALLS_SHOWN = 4
 CALLERS_SHOWN = 5
+ENDS_ASKED = Limit(3, "Users were looked up for only {most} of the {count} definitions of the end.")
 
 _MARKS = {
     "override": "via {}",
@@ -76,7 +78,9 @@ def render_no_chain(
     lines = [f"No call chain from {start} to {end} {verdict}."]
     if back.chains:
         return join_lines(*lines, "One runs the other way:", render_chains(program, back.chains[:1], budget - 200))
-    callers = list({it.id: (it, use) for target in ends[:3] for it, use in callers_of(program, target)}.values())
+    callers = list(
+        {it.id: (it, use) for target in ENDS_ASKED.take(ends) for it, use in callers_of(program, target)}.values()
+    )
     names = {it.symbol.name for it in (*ends, *(caller for caller, _ in callers))}
     cold = sorted(search.cold, key=lambda it: it[1].name not in names)[:COLD_CALLS_SHOWN]
     lines.append(f"None runs the other way.{' The trail goes cold at these calls:' if cold else ''}")

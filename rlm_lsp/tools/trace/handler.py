@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from rlm_lsp.base.text import shorten
-from rlm_lsp.protocol import RlmError, TraceParams
+from rlm_lsp.protocol import Advice, RlmError, TraceParams
 from rlm_lsp.semantics.graph import Chain, Edge, find_chains
 from rlm_lsp.semantics.languages import rules_of
 from rlm_lsp.semantics.program import Located, Program, program_of
@@ -25,7 +25,6 @@ DEFAULT_DEPTH = 2
 LONGEST_CHAIN = 16
 LONGEST_WRAPPING = 2
 MAX_STARTS = 6
-MAX_ENDS = 40
 
 
 def handle(call: Call, params: TraceParams) -> Reply:
@@ -33,34 +32,34 @@ def handle(call: Call, params: TraceParams) -> Reply:
         raise RlmError(f"The limit for depth is {LONGEST_CHAIN}.")
     with program_of(call.workspace) as program:
         starts, above = _functions(call, program, params.symbol, partial(handlers_of, call.workspace))
-        note = program.catalog.progress_note
+        notes = [program.catalog.progress_note]
         if params.to.strip():
             ends, below = _functions(call, program, params.to, callers_of_outside)
-            budget = call.budget(DEFAULT_CHARS) - len(note)
             between = partial(find_chains, program, longest=params.depth or LONGEST_CHAIN, cancelled=call.cancelled)
             # `run` means the function of just that name before any `Task.run`, which may be a later step of its chain.
             exact = [it for it in starts if it.symbol.qualified == params.symbol.strip()] or starts
-            search = between(exact[:MAX_ENDS], ends)
+            search = between(exact, ends)
             if not search.chains and exact != starts:
-                search = between(starts[:MAX_ENDS], ends)
+                search = between(starts, ends)
             paths = search.chains if below else _on_to_a_namesake(program, search.chains, ends)
             edges = [edge for chain in paths for edge in chain]
+            budget = partial(call.budget, DEFAULT_CHARS, notes)
             if paths:
                 first, last = above.get(paths[0][0].caller, ""), below.get(paths[0][-1].call.callee, "")
-                text = join_lines(first, render_chains(program, paths, budget - len(first), last))
+                text = join_lines(first, render_chains(program, paths, budget() - len(first), last))
             elif own := [it for it in starts if it in below]:
                 text = join_lines(above.get(own[0], ""), heading(own[0]), below[own[0]])
             else:
-                text = render_no_chain(program, starts, ends, search, between(ends[:MAX_ENDS], starts), budget)
+                text = render_no_chain(program, starts, ends, search, between(ends, starts), budget())
         else:
             if others := list(dict.fromkeys(it.id for it in starts[MAX_STARTS:])):
-                note = join_lines(f"Also so named, and not traced: {some_of(others)}.", note)
+                notes.insert(0, f"Also so named, and not traced: {some_of(others)}.")
             tree, paths = call_tree(program, starts[:MAX_STARTS], params.depth or DEFAULT_DEPTH), []
             edges = [Edge(node.located, call) for node in tree for call in node.calls.known]
             first = join_lines(*dict.fromkeys(above.get(it, "") for it in starts[:MAX_STARTS]))
-            text = join_lines(first, render_tree(program, tree, call.budget(DEFAULT_CHARS) - len(note) - len(first)))
+            text = join_lines(first, render_tree(program, tree, call.budget(DEFAULT_CHARS, notes) - len(first)))
     ids = [[chain[0].caller.id, *(edge.call.callee.id for edge in chain)] for chain in paths]
-    return Reply(join_lines(text, note), lambda: {"calls": _calls_json(edges), "paths": ids})
+    return Reply(text, lambda: {"calls": _calls_json(edges), "paths": ids}, notes=notes)
 
 
 def _on_to_a_namesake(program: Program, chains: list[Chain], ends: list[Located]) -> list[Chain]:
@@ -85,8 +84,8 @@ def _functions(
     near = near_definitions(program, given)
     if ends := spelt(program, given) if unquoted(given) and len(given) <= MAX_SELECTOR_CHARS and not near else []:
         return list(dict.fromkeys(it.function for it in ends)), dict(reversed(ends))
-    advice = near or " Find it with rlm_search."
-    raise RlmError(f"No function or class {shorten(given, 80)!r} is defined in this workspace.{advice}")
+    advice = [] if near else [Advice("To find it", "rlm/search")]
+    raise RlmError(f"No function or class {shorten(given, 80)!r} is defined in this workspace.{near}", *advice)
 
 
 def _one_for_each_body(program: Program, found: list[Located]) -> list[Located]:

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from rlm_lsp.base.limits import Limit
 from rlm_lsp.base.text import shorten
 from rlm_lsp.semantics.calls import calls_of
 from rlm_lsp.semantics.program import Located, Program
@@ -13,7 +14,7 @@ from rlm_lsp.tools.grep.find import lines_holding
 from rlm_lsp.tools.selectors import dotted, parse_selector, unquoted
 from rlm_lsp.workspace.workspace import Workspace
 
-MAX_LINES = 40
+LINES = Limit(200, "Only the first {most} of the {count:,} lines that spell the start were tried.")
 CODE_CHARS = 140
 
 
@@ -26,7 +27,9 @@ class SpeltEnd(NamedTuple):
 def handlers_of(workspace: Workspace, program: Program, given: str) -> list[SpeltEnd]:
     """Where a string in source is this text: the functions that its line hands on, or else the one around it."""
     text, handed, holders = unquoted(given), list[SpeltEnd](), list[SpeltEnd]()
-    for path, line, code, around in lines_holding(workspace, text, limit=MAX_LINES, only=is_source).matches():
+    lines = lines_holding(workspace, text, limit=LINES.most, only=is_source)
+    LINES.allows(lines.total)
+    for path, line, code, around in lines.matches():
         file = program.catalog.files.get(path)
         if around and file and holds_code(file.language) and any(f"{it}{text}{it}" in code for it in "\"'`"):
             calls = calls_of(program, Located(path, around)).known

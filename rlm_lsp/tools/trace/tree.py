@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from rlm_lsp.base.limits import Limit
 from rlm_lsp.base.text import shorten
 from rlm_lsp.semantics.calls import Call, Calls, ColdCall
 from rlm_lsp.semantics.graph import steps_from
@@ -15,7 +16,7 @@ from rlm_lsp.syntax.outline import TYPE_KINDS
 from rlm_lsp.tools.phrasing import join_lines, lines_that_fit, name_of, plural, span_of
 from rlm_lsp.tools.trace.chains import doubt, heading
 
-MAX_FUNCTIONS = 60
+FUNCTIONS = Limit(60, "Only the nearest {most} functions were opened. Trace a deeper one by its name.")
 CALLEES_PER_LINE = 4
 HUB_CALLERS = 3
 HUBS_NAMED = 5
@@ -54,7 +55,8 @@ def call_tree(program: Program, starts: list[Located], depth: int) -> list[Node]
         calls = [it for it in calls if it.how != "name" and not is_hub(it) and it.callee.symbol.kind not in TYPE_KINDS]
         doing = [it for it in calls if not it.is_read or it.how in ("passed", "table")]
         doing = [it for it in doing if it.callee.symbol.kind != "constructor"] or calls
-        entered = list(dict.fromkeys(it.callee for it in doing if it.callee not in seen))[: MAX_FUNCTIONS - len(nodes)]
+        entered = list(dict.fromkeys(it.callee for it in doing if it.callee not in seen))
+        entered = entered if FUNCTIONS.allows(len(nodes) + len(entered)) else entered[: FUNCTIONS.most - len(nodes)]
         program.read_ahead(dict.fromkeys(it.path for it in entered))
         nodes += [Node(it, level, steps_from(program, it)) for it in entered]
         seen.update(entered)

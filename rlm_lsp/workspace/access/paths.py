@@ -6,13 +6,13 @@ import unicodedata
 from collections.abc import Sequence
 from pathlib import Path
 
-from rlm_lsp.protocol import RlmError
+from rlm_lsp.protocol import Advice, RlmError
 from rlm_lsp.workspace.access.secrets import is_secret
 
 
 class MissingFileError(RlmError):
     def __init__(self, path: str) -> None:
-        super().__init__(f"No such file: {path}. Find it with rlm_tree or rlm_search.")
+        super().__init__(f"No such file: {path}.", Advice("To list the files", "rlm/tree"))
         self.path = path
 
 
@@ -59,7 +59,7 @@ def regular_file_size(root: Path, path: str) -> int:
     except OSError as error:
         raise RlmError(f"Can't read {path}: {error.strerror}.") from error
     if stat.S_ISDIR(status.st_mode):
-        raise RlmError(f"{path or '.'} is a folder. List it with rlm_tree.")
+        raise RlmError(f"{path or '.'} is a folder.", Advice("To list it", "rlm/tree", {"path": path}))
     if not stat.S_ISREG(status.st_mode):
         raise RlmError(f"{path} is not a regular file.")
     return status.st_size
