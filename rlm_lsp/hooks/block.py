@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 from rlm_lsp.hooks.research import Place, Research
 from rlm_lsp.llm.calls import one_line
+from rlm_lsp.syntax.secret_values.masking import mask_literals
 from rlm_lsp.tools.phrasing import join_lines, lines_that_fit
 
 TAG = "rlm_preresearch"
@@ -94,4 +95,4 @@ def _element(tag: str, lines: list[str]) -> str:
 
 def _escaped(text: str, width: int) -> str:
     """A file name, doc line or commit subject can neither start a line nor close the block."""
-    return one_line(text, width).replace("<", "&lt;")
+    return one_line(mask_literals(text), width).replace("<", "&lt;")

@@ -5,6 +5,10 @@ import json
 import os
 import re
 import subprocess
+import tempfile
+import time
+from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
@@ -16,14 +20,17 @@ from rlm_lsp.hooks.triage import CHILD_MARK
 from rlm_lsp.llm.calls import ModelError, one_line
 from rlm_lsp.llm.client import client_of
 from rlm_lsp.llm.spending import Ledger
-from rlm_lsp.syntax.secret_values.masking import dialect_of
+from rlm_lsp.protocol import RlmError
+from rlm_lsp.syntax.secret_values.masking import dialect_of, mask_literals
 from rlm_lsp.workspace.access.secrets import secret_globs
-from rlm_lsp.workspace.contents import Trait
+from rlm_lsp.workspace.contents import TOO_LARGE, Trait, text_of
 from rlm_lsp.workspace.workspace import Workspace
 
 MAX_DOLLARS = 0.25
 _MOST_PATHS_DENIED = 100
-"""They go on the command line, which is short on Windows."""
+"""Past this, configuration is denied by extension, because the child puts its rules on ripgrep's command line."""
+_CHECKING_SHARE = 0.4
+"""Of the time allowed, for finding the source files that hold a secret."""
 _BRIEFING = TypeAdapter(Briefing)
 
 
@@ -31,16 +38,19 @@ def explore(workspace: Workspace, request: str, *, purpose: str, seconds: float)
     """Raises ModelError."""
     settings, ledger = workspace.settings, client_of(workspace).ledger
     turns = min(settings.max_turns, ledger.calls_left())
+    deadline = time.monotonic() + seconds
+    denied = denied_globs(workspace, seconds * _CHECKING_SHARE)
     ledger.count_call(purpose, settings.model)
     try:
-        done = subprocess.run(
-            [find_claude(workspace.root) or "", *_options(settings, turns, denied_globs(workspace))],
-            input=request.encode(errors="replace"),
-            cwd=workspace.root,
-            env=os.environ | {CHILD_MARK: "1", "CLAUDE_CODE_EFFORT_LEVEL": "low"},
-            capture_output=True,
-            timeout=seconds,
-        )
+        with _settings_file(denied) as settings_file:
+            done = subprocess.run(
+                [find_claude(workspace.root) or "", *_options(settings, turns, settings_file)],
+                input=mask_literals(request).encode(errors="replace"),
+                cwd=workspace.root,
+                env=os.environ | {CHILD_MARK: "1", "CLAUDE_CODE_EFFORT_LEVEL": "low"},
+                capture_output=True,
+                timeout=deadline - time.monotonic(),
+            )
     except subprocess.TimeoutExpired as error:
         _record_spending(ledger, purpose, settings.model, _events(error.stdout or b""))
         raise ModelError(f"claude gave no answer within {seconds:.0f} s.") from error
@@ -57,26 +67,52 @@ def explore(workspace: Workspace, request: str, *, purpose: str, seconds: float)
         raise ModelError(f"claude gave no briefing (exit code {done.returncode}): {said}") from error
 
 
-def denied_globs(workspace: Workspace) -> list[str]:
+def denied_globs(workspace: Workspace, seconds: float) -> list[str]:
     """The child's own tools mask nothing, so it gets no file that holds a secret or was never checked for one."""
     catalog = workspace.catalog(wait_seconds=0)
     unchecked = [*catalog.pending_files, *(path for path, file in catalog.files.items() if file.content_id is None)]
     paths = [path for path, file in catalog.files.items() if file.traits & Trait.MASKED.value]
     paths += [path for path in unchecked if dialect_of(path, workspace.language_of(path))]
     paths += [path for path in catalog.ignored if path.endswith("/") or dialect_of(path, workspace.language_of(path))]
-    globs = [re.sub(r"[][*?\\()!#]", "?", path) for path in paths]
+    in_source = [f"./{_as_glob(path)}" for path in _sources_with_secrets(workspace, seconds)]
+    globs = list(map(_as_glob, paths))
     if len(globs) <= _MOST_PATHS_DENIED:
-        return [*secret_globs(), *(f"./{glob}**" if glob.endswith("/") else f"./{glob}" for glob in globs)]
+        return [*secret_globs(), *in_source, *(f"./{glob}**" if glob.endswith("/") else f"./{glob}" for glob in globs)]
     names = (glob.rstrip("/").rpartition("/")[2] for glob in globs)
-    return [*secret_globs(), *sorted({re.sub(r"^.+(?=\.)", "*", name) for name in names})]
+    return [*secret_globs(), *in_source, *sorted({re.sub(r"^.+(?=\.)", "*", name) for name in names})]
 
 
-def _options(settings: Settings, turns: int, denied: list[str]) -> list[str]:
-    """There is no --allowedTools: it grants and never restricts, and would let the child read outside the project."""
+def _sources_with_secrets(workspace: Workspace, seconds: float) -> Iterator[str]:
+    deadline = time.monotonic() + seconds
+    for path in workspace.files():
+        if time.monotonic() > deadline:
+            raise ModelError(f"The project could not be checked for secrets in {seconds:.0f} s, so claude was not run.")
+        with contextlib.suppress(RlmError):  # What we can't read, the child can't either.
+            contents = workspace.saved_contents(path)
+            text = "" if contents.dialect or contents.language == "pdf" else text_of(contents).text
+            if contents.refusal == TOO_LARGE or mask_literals(text) != text:
+                yield path
+
+
+def _as_glob(path: str) -> str:
+    return re.sub(r"[][*?\\()!#]", "?", path)
+
+
+@contextlib.contextmanager
+def _settings_file(denied: list[str]) -> Iterator[str]:
+    """The rules may be too many for a command line."""
     overrides = {"disableAllHooks": True, "permissions": {"deny": [f"Read({glob})" for glob in denied]}}
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        path = Path(folder, "settings.json")
+        path.write_text(json.dumps(overrides), encoding="utf-8")
+        yield str(path)
+
+
+def _options(settings: Settings, turns: int, settings_file: str) -> list[str]:
+    """There is no --allowedTools: it grants and never restricts, and would let the child read outside the project."""
     return [
         *("-p", "--output-format", "stream-json", "--verbose", "--no-session-persistence"),
-        *("--safe-mode", "--strict-mcp-config", "--settings", json.dumps(overrides)),
+        *("--safe-mode", "--strict-mcp-config", "--settings", settings_file),
         *("--tools", "Read,Glob,Grep", "--permission-mode", "dontAsk"),
         # The alias also works through Bedrock and Vertex, whose models have other names.
         *("--model", "haiku" if settings.model == Settings.model else settings.model),

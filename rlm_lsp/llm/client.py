@@ -1,5 +1,6 @@
 """The one way to call a model. Importing this, or making a client, is cheap: the first call starts the rest."""
 
+import dataclasses
 import threading
 from collections.abc import Awaitable, Callable
 from concurrent.futures import Future
@@ -9,6 +10,7 @@ from rlm_lsp.base.settings import Settings
 from rlm_lsp.llm.calls import Billed, Endpoint, ModelError, Question, T
 from rlm_lsp.llm.spending import Ledger
 from rlm_lsp.protocol import RlmError
+from rlm_lsp.syntax.secret_values.masking import mask_literals
 
 if TYPE_CHECKING:
     from rlm_lsp.llm.call_loop import CallLoop
@@ -22,7 +24,10 @@ _OPENAI_API = "rlm_lsp.llm.openai_api:OpenAiApi"
 
 
 class ModelClient:
-    """Each `submit` returns at once. Its future fails only with ModelError, and cancelling it drops the call."""
+    """Each `submit` returns at once. Its future fails only with ModelError, and cancelling it drops the call.
+
+    Secrets are masked here, in whatever is sent.
+    """
 
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
@@ -63,7 +68,8 @@ class ModelClient:
         if not endpoint.key:
             return _failed(self.why_unavailable(endpoint))
         api = _ANTHROPIC_API if endpoint.key_variable == "ANTHROPIC_API_KEY" else _OPENAI_API
-        return self._submit(endpoint, api, lambda api: api.answer(question), purpose, seconds)
+        masked = dataclasses.replace(question, prompt=mask_literals(question.prompt))
+        return self._submit(endpoint, api, lambda api: api.answer(masked), purpose, seconds)
 
     def submit_embedding(self, text: str, *, purpose: str, seconds: float) -> Future[list[float]]:
         settings = self.settings
@@ -73,7 +79,7 @@ class ModelClient:
         # A server of the user's own may need no key.
         if not endpoint.key and endpoint.base_url.rstrip("/") == OPENAI_URL:
             return _failed(self.why_unavailable(endpoint))
-        return self._submit(endpoint, _OPENAI_API, lambda api: api.embed(text), purpose, seconds)
+        return self._submit(endpoint, _OPENAI_API, lambda api: api.embed(mask_literals(text)), purpose, seconds)
 
     def _submit(
         self, endpoint: Endpoint, api: str, attempt: Callable[[Any], Awaitable[Billed[T]]], purpose: str, seconds: float

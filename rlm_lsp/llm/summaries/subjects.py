@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from rlm_lsp.syntax.formats import family_of
 from rlm_lsp.syntax.outline import VALUE_KINDS, Symbol
+from rlm_lsp.syntax.secret_values.masking import mask_literals
 from rlm_lsp.workspace.source_file import SourceFile
 
 MINIFIED_WIDTH = 1000
@@ -49,6 +50,6 @@ def outermost(subjects: Iterable[Subject], limit: int) -> list[Subject]:
 
 
 def clipped(text: str, limit: int) -> str:
-    """The start and the end of a long text."""
-    tail = limit // 4
+    """The start and the end of a long text. It is masked first, since the cut may part a secret from its name."""
+    text, tail = mask_literals(text), limit // 4
     return text if len(text) <= limit else f"{text[: limit - tail]}\n[…]\n{text[-tail:]}"

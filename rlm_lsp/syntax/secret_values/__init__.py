@@ -1,1 +1,1 @@
-"""Passwords and tokens in configuration: which keys name one, and masking their values."""
+"""Passwords and tokens in configuration and in source: finding them by key and by value, and masking them."""

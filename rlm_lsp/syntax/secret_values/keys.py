@@ -1,6 +1,7 @@
-"""Telling from its name whether a setting is a secret, and from its value whether it gives one away."""
+"""Telling from its name whether a setting or a variable may hold a secret."""
 
 import re
+from collections.abc import Iterator
 from functools import lru_cache
 from itertools import pairwise
 
@@ -27,17 +28,29 @@ _ABOUT_A_SECRET = re.compile(
     r"|expiry|expiration|expire|validity|duration|interval|second|minute|hour|day|m|enabled|disabled|required"
     r"|issuer|audience|scope|driver|table|image|external|reset|namespace|region|role|in|usage|command)s?"
 )
-_NO_SECRET = re.compile(
-    r"(?i:true|false|null|nil|none|yes|no|on|off|read|write|inherit|required|optional|basic|bearer|string|~|\*|)"
-    r"|(?:[\^~]|[<>=]=?\s*)\d+(\.[\dx*]+)*\S*|\d+\.\d+(\.\d+)?|workspace:.*|#[\da-fA-F]{6}([\da-fA-F]{2})?"
-    r"|\$[A-Z_][A-Z_\d]*|\$\{[^{}]*\}|\$?\{\{.*\}\}|\$\([^()]*\)|%\(\w+\)s|%env\(.*\)%|<%=.*%>|@[\w.]+@"
-    r"|(?:var|local|data|module|each|random_\w+|aws_\w+)\.[\w.\[\]\"-]+"
+# Unlike a token or an auth, these have no other meaning.
+_ONLY_SECRETS = re.compile(
+    r".*(passwords?|passwd|passphrase|secret\b|secretkey|(api|access|private|license|master) ?keys?\b).*"
+    r"|.*(pass|pwd|masterauth|(encryption|signing|jwt|hmac) key|(auth|api|access|refresh|bot|bearer|admin) ?token)"
 )
+_KEY_PART = re.compile(r"[\w.-]{0,100}")
+
+
+def secret_keys_in(text: str) -> Iterator[tuple[int, int]]:
+    """The start and end of each word that `is_secret_key` accepts."""
+    end = 0
+    # Unlike str.lower, this keeps every position.
+    for hint in HINT.finditer(text.encode(errors="replace").lower().decode()):
+        if (at := hint.start()) >= end:
+            start = at - matched(_KEY_PART, text[max(at - 100, 0) : at][::-1], 0)
+            end = matched(_KEY_PART, text, at)
+            if is_secret_key(text[start:end]):
+                yield start, end
 
 
 @lru_cache(maxsize=4096)
 def is_secret_key(key: str) -> bool:
-    words = _words(key)
+    words = words_of(key)
     return is_secret_group(key) or (
         bool(_HOLDS_A_SECRET_ITSELF.fullmatch(words) or words.endswith((" auth", " authorization")))
         and not _OTHER_KEYS.fullmatch(words)
@@ -46,7 +59,7 @@ def is_secret_key(key: str) -> bool:
 
 def is_secret_group(key: str) -> bool:
     """Whether the values of a list or map under this key are secrets too, which those under `auth` are not."""
-    words = _words(key).split()
+    words = words_of(key).split()
     if not words or describes_a_secret(key):
         return False
     phrases = [*words, *map(" ".join, pairwise(words))]
@@ -54,13 +67,19 @@ def is_secret_group(key: str) -> bool:
 
 
 def describes_a_secret(key: str) -> bool:
-    return bool(_ABOUT_A_SECRET.fullmatch(_words(key).rpartition(" ")[2]))
+    return bool(_ABOUT_A_SECRET.fullmatch(words_of(key).rpartition(" ")[2]))
 
 
-def gives_nothing_away(value: str) -> bool:
-    """A switch, a version, or a reference to where the secret really is."""
-    return len(value) < 500 and bool(_NO_SECRET.fullmatch(value))
+def names_only_secrets(key: str) -> bool:
+    """Whether even a plain word under this key is a secret."""
+    return bool(_ONLY_SECRETS.fullmatch(words_of(key)))
 
 
-def _words(key: str) -> str:
+def matched(pattern: re.Pattern[str], text: str, at: int) -> int:
+    """Where a match at this position ends, or the position itself."""
+    found = pattern.match(text, at)
+    return found.end() if found else at
+
+
+def words_of(key: str) -> str:
     return " ".join(_WORD.findall(".".join(key.split(".")[-2:]))).lower()

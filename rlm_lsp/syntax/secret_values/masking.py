@@ -1,4 +1,4 @@
-"""Replacing the secrets in a configuration file's text. Every line stays, and so does the syntax around a value."""
+"""Replacing the secrets in a text. Every line stays, and so does the syntax around a value."""
 
 import re
 from typing import Literal
@@ -8,8 +8,9 @@ from rlm_lsp.syntax.formats import family_of
 
 MASK = "(masked)"
 
-Dialect = Literal["yaml", "quoted", "lines", "make", "urls"]
-"""`quoted` has its strings in quotes, as JSON does. In `urls`, keys are the names of packages or messages."""
+Dialect = Literal["yaml", "quoted", "lines", "make", "urls", "source"]
+"""`quoted` has its strings in quotes, as JSON does. In `urls`, keys are the names of packages or messages.
+`source` is code or prose, which is masked only on its way to a model, a hook's block or an outline."""
 
 _DIALECTS: dict[Dialect, str] = {
     "yaml": "yaml yml",
@@ -22,7 +23,7 @@ _WRAPPERS = frozenset({"example", "sample", "template", "tmpl", "tpl", "j2", "ji
 
 
 def dialect_of(path: str, language: str | None) -> Dialect | None:
-    """None for a file that is no configuration, and is never masked."""
+    """None for a file that is no configuration, and is read as it is."""
     name, family = path.rpartition("/")[2].lower(), family_of(language)
     if family in ("code", "document"):
         return "urls" if name.endswith(".txt") and "requirements" in path else None
@@ -45,3 +46,7 @@ def mask_secrets(text: str, dialect: Dialect) -> str:
             pieces += [text[done:start], f'"{masked}"' if needs_quotes and start >= done else masked]
             done = end
     return "".join([*pieces, text[done:]])
+
+
+def mask_literals(text: str) -> str:
+    return mask_secrets(text, "source")

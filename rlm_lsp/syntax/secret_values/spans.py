@@ -7,18 +7,14 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from rlm_lsp.syntax.secret_values.keys import (
-    HINT,
-    describes_a_secret,
-    gives_nothing_away,
-    is_secret_group,
-    is_secret_key,
-)
+from rlm_lsp.syntax.secret_values.keys import describes_a_secret, is_secret_group, matched, secret_keys_in, words_of
+from rlm_lsp.syntax.secret_values.literals import literal_spans
+from rlm_lsp.syntax.secret_values.tokens import token_spans
+from rlm_lsp.syntax.secret_values.values import gives_nothing_away, is_secret_value
 
 _REACH = 300
 """How far to look around a key, which keeps the work linear on a file of one line."""
 _DEEPEST = 10
-_KEY_PART = re.compile(r"[\w.-]{0,100}")
 _STARTS_LINE = re.compile(r"""[ \t]*(?:(?:[-#;!]+|//|export|set|ENV|ARG)[ \t]*)*["']?""")
 _ASSIGNS = re.compile(r"""(\\?["'])?\]?[ \t]*([:?+]=|=>|=|:)[ \t]*""")
 _FOLLOWS_FLAG = re.compile(r"""["']?(?:,\s*|[ \t]*\n[ \t]*-[ \t]+|[ \t]+)(?!["']?-)(?=\S)""")
@@ -40,12 +36,9 @@ _YAML_MARKS = re.compile(r"(?:[&!][\w!/-]+(?:[ \t]+|$))*", re.MULTILINE)
 _YAML_ENTRY = re.compile(r"""(?:-[ \t]+)?(?:["']?([^\s"':]+)["']?:(?:[ \t]+|$))?""", re.MULTILINE)
 _HEREDOC = re.compile(r"<<-?(\w+)\n(.*?)(?:\n[ \t]*\1\b|\Z)", re.DOTALL)
 _FLOW_PART = re.compile(rf"""(?:({_STRING}|[^\s,:=\[\]{{}}"']+)([ \t]*[:=])?)|[\[\]{{}}]""")
+_KEY_OF_ENTRY = re.compile(r"""[\s{,]["']?(?!value|default)([\w.-]+)["']?[ \t]*[:=][ \t]*["']?$""")
 _LINE = re.compile(r"\n([ \t]*)([^\n]*)")
 
-_IN_URL = re.compile(
-    r"""://(?:[^\s/:@"']{0,100}:(?!\d+/)([^\s"'<>,]{1,300})@(?=[\w\[$])|([\w-]{16,300})@)"""
-    r"""|:thin:\w+/([^\s@"']{1,300})@|:([^\s:"']{1,300})@(?:tcp|unix)\("""
-)
 _KUBERNETES_SECRET = re.compile(r"^kind:[ \t]*Secret\b", re.MULTILINE)
 _KUBERNETES_DATA = re.compile(r"^(?:data|stringData):", re.MULTILINE)
 
@@ -58,13 +51,12 @@ class Span(NamedTuple):
 
 def secret_spans(text: str, dialect: str) -> list[Span]:
     """In order of their starts. They may overlap."""
-    spans = [*_in_urls(text), *(() if dialect == "urls" else _Finder(text, dialect).spans())]
+    spans = [span for start, end in token_spans(text) for span in _unless_harmless(text, start, end)]
+    if dialect == "source":
+        spans += (Span(start, end) for start, end in literal_spans(text))
+    elif dialect != "urls":
+        spans += _Finder(text, dialect).spans()
     return sorted(spans, key=lambda span: (span.start, -span.end))
-
-
-def _in_urls(text: str) -> Iterator[Span]:
-    for found in _IN_URL.finditer(text) if "@" in text else ():
-        yield from _unless_harmless(text, *found.span(found.lastindex or 0))
 
 
 def _unless_harmless(text: str, start: int, end: int, needs_quotes: bool = False) -> Iterator[Span]:
@@ -80,18 +72,23 @@ class _Finder:
         self._colon_starts_rule = dialect == "make"
 
     def spans(self) -> Iterator[Span]:
-        text, end = self._text, 0
-        # Unlike str.lower, this keeps every position.
-        for hint in HINT.finditer(text.encode(errors="replace").lower().decode()):
-            if (at := hint.start()) >= end:
-                start = at - _matched(_KEY_PART, text[max(at - 100, 0) : at][::-1], 0)
-                end = _matched(_KEY_PART, text, at)
-                if is_secret_key(text[start:end]):
-                    for span in self._of_key(start, end):
-                        end = max(end, span.end)
-                        yield span
+        done = 0
+        for start, end in secret_keys_in(self._text):
+            for span in self._of_key(start, end) if start >= done else ():
+                if self._is_secret(start, end, span):
+                    done = max(done, span.end)
+                    yield span
         if self._dialect == "yaml":
             yield from self._of_kubernetes_secrets()
+
+    def _is_secret(self, key_start: int, key_end: int, span: Span) -> bool:
+        """A list under `secrets` holds their names, but a map holds the secrets themselves."""
+        text, key = self._text, self._text[key_start:key_end]
+        between = text[max(key_end, span.start - _REACH) : span.start]
+        if entry := _KEY_OF_ENTRY.search(between):
+            is_vault = words_of(key).endswith(("secrets", "credentials", "creds"))
+            key = "secret" if is_vault else f"{key}.{entry[1]}"
+        return is_secret_value(key, text[span.start : span.end])
 
     def _of_key(self, start: int, end: int) -> Iterator[Span]:
         text, key = self._text, self._text[start:end]
@@ -103,7 +100,7 @@ class _Finder:
         if assigns := _ASSIGNS.match(text, end):
             at, opening = assigns.end(), "" if assigns[1] else before[-1:]
             if before.endswith("${"):
-                yield from _unless_harmless(text, start - 2, _matched(_REFERENCE, text, start - 2))
+                yield from _unless_harmless(text, start - 2, matched(_REFERENCE, text, start - 2))
             elif opening in ("'", '"') and (rest := _REST_OF_STRING[opening].match(text, at)):
                 yield from _unless_harmless(text, *rest.span())
             elif starts_line and self._colon_starts_rule:
@@ -150,9 +147,9 @@ class _Finder:
         """`indent` is that of the key, if deeper lines can continue its value."""
         text, is_yaml = self._text, self._dialect == "yaml"
         if is_yaml:
-            at = _matched(_YAML_MARKS, text, at)
+            at = matched(_YAML_MARKS, text, at)
         elif self._dialect == "quoted":
-            at = _matched(re.compile(r"""\s*(?=["\[{])"""), text, at)
+            at = matched(re.compile(r"""\s*(?=["\[{])"""), text, at)
         if quoted := _QUOTED.match(text, at):
             width = 3 if quoted[0][:3] in ('"""', "'''") and len(quoted[0]) > 5 else 2 if text[at] == "\\" else 1
             yield from _unless_harmless(text, at + width, quoted.end() - width)
@@ -161,14 +158,14 @@ class _Finder:
         elif text.startswith(("[", "{"), at) and not text.startswith("{{", at) and self._dialect != "lines":
             yield from self._flow(at) if is_secret_group(key) else ()
         elif not fills_line:
-            end = max(_matched(_REFERENCE, text, at), _matched(_INLINE, text, at))
+            end = max(matched(_REFERENCE, text, at), matched(_INLINE, text, at))
             yield from _unless_harmless(text, at, end, self._dialect == "quoted" and text[at - 1] in ": ")
         else:
             yield from self._bare(at, key, indent)
 
     def _bare(self, at: int, key: str, indent: int | None) -> Iterator[Span]:
         text, is_yaml = self._text, self._dialect == "yaml"
-        line_end = _matched(_REST_OF_LINE, text, at)
+        line_end = matched(_REST_OF_LINE, text, at)
         value = text[at:line_end]
         if self._dialect != "lines":
             value = re.split(r"(?:^|\s)#" if is_yaml else r"\s#|[,}]", value, maxsplit=1)[0]
@@ -224,11 +221,5 @@ class _Finder:
             end = start + len(document)
             if _KUBERNETES_SECRET.search(document):
                 for data in _KUBERNETES_DATA.finditer(text, start, end):
-                    yield from self._children(_matched(_REST_OF_LINE, text, data.end()), 0, True, masks_all=True)
+                    yield from self._children(matched(_REST_OF_LINE, text, data.end()), 0, True, masks_all=True)
             start = end + len("\n---")
-
-
-def _matched(pattern: re.Pattern[str], text: str, at: int) -> int:
-    """Where a match at this position ends, or the position itself."""
-    found = pattern.match(text, at)
-    return found.end() if found else at

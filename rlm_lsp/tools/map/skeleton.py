@@ -10,6 +10,7 @@ from typing import NamedTuple
 from rlm_lsp.base.text import shorten
 from rlm_lsp.protocol import Advice, RlmError
 from rlm_lsp.syntax.outline import LABEL_KINDS, VALUE_KINDS, Outline, Symbol
+from rlm_lsp.syntax.secret_values.masking import MASK, mask_literals
 from rlm_lsp.tools.enrichment import EnrichedFile
 from rlm_lsp.tools.map.entries import entries_of
 from rlm_lsp.tools.phrasing import byte_size, join_lines, lines_that_fit, page_of_lines, plural, span_of
@@ -196,7 +197,8 @@ def _collapse(symbols: Sequence[Symbol], rows: list[str], room: int, only_tests:
 
 
 def _preview(source: SourceFile, facts: list[str], budget: int) -> str:
-    lines = [shorten(line, PREVIEW_WIDTH) for line in source.lines[:PREVIEW_LINES]]
+    start = "\n".join(line[: 10 * PREVIEW_WIDTH] for line in source.lines[:PREVIEW_LINES])
+    lines = [shorten(line, PREVIEW_WIDTH) for line in mask_literals(start).split("\n")] if source.lines else []
     header = _header(source.path, [*facts, "no outline"])
     advice = f"For more, drill L{PREVIEW_LINES + 1}-{len(source.lines)}."
     kept = lines_that_fit(lines, budget - len(header) - len(advice) - 2)

@@ -10,8 +10,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from rlm_lsp.syntax.formats import read_format
+from rlm_lsp.syntax.formats import family_of, read_format
 from rlm_lsp.syntax.outline import Fold, Outline, Symbol
+from rlm_lsp.syntax.secret_values.outlines import masked_outline
 from rlm_lsp.workspace.index.name_list import pack_names, vocabulary_of
 
 if TYPE_CHECKING:
@@ -48,6 +49,8 @@ def parse(language: str | None, content: str | bytes, title: str, purpose: Purpo
     if language and purpose != "words" and not problem:
         with time_limit(PARSE_SECONDS if isinstance(content, str) else PDF_SECONDS):
             text, outline = read_format(language, content, title)
+            # Configuration was masked as it was read, unless it was asked for verbatim.
+            outline = outline if family_of(language) == "data" else masked_outline(outline)
     parsed = PackedParse(pack_outline(outline), outline.problem, text if isinstance(content, bytes) else "")
     if purpose == "outline":
         return parsed
