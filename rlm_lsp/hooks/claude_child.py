@@ -74,7 +74,8 @@ def denied_globs(workspace: Workspace, seconds: float) -> list[str]:
     paths = [path for path, file in catalog.files.items() if file.traits & Trait.MASKED.value]
     paths += [path for path in unchecked if dialect_of(path, workspace.language_of(path))]
     paths += [path for path in catalog.ignored if path.endswith("/") or dialect_of(path, workspace.language_of(path))]
-    in_source = [f"./{_as_glob(path)}" for path in _sources_with_secrets(workspace, seconds)]
+    readable = [*workspace.files(), *(path for path in catalog.ignored if not path.endswith("/"))]
+    in_source = [f"./{_as_glob(path)}" for path in _sources_with_secrets(workspace, readable, seconds)]
     globs = list(map(_as_glob, paths))
     if len(globs) <= _MOST_PATHS_DENIED:
         return [*secret_globs(), *in_source, *(f"./{glob}**" if glob.endswith("/") else f"./{glob}" for glob in globs)]
@@ -82,9 +83,9 @@ def denied_globs(workspace: Workspace, seconds: float) -> list[str]:
     return [*secret_globs(), *in_source, *sorted({re.sub(r"^.+(?=\.)", "*", name) for name in names})]
 
 
-def _sources_with_secrets(workspace: Workspace, seconds: float) -> Iterator[str]:
+def _sources_with_secrets(workspace: Workspace, paths: list[str], seconds: float) -> Iterator[str]:
     deadline = time.monotonic() + seconds
-    for path in workspace.files():
+    for path in paths:
         if time.monotonic() > deadline:
             raise ModelError(f"The project could not be checked for secrets in {seconds:.0f} s, so claude was not run.")
         with contextlib.suppress(RlmError):  # What we can't read, the child can't either.

@@ -186,6 +186,7 @@ password = "DB_PASSWORD"
 token = "IDENTIFIER"
 max_tokens = "4096"
 auth = "oidc"
+if (event.key === "ArrowUp") {}
 password = request.form["password"]
 fields = ["password", "email"]
 errors = {"password": "Your password is too short"}

@@ -23,7 +23,7 @@ _SPACED_OR_PASSED = re.compile(rf"[ \t]*{_STRING}")
 _BARE = re.compile(r"""=(?P<short>[^\s"'`$%(){}\[\]<>;,&\\=][^\s"'`(){}\[\];,&\\]*+)(?![(\[{])""")
 
 _TAKES_NAME_AND_VALUE = re.compile(
-    r"""(?i:env\w*|environ\.get|env\.(?:get|str)|setdefault|define|fetch|config|property|header|put|set)\(\s*["']$"""
+    r"""(?i:env\w*|environ\.get|env\.(?:get|str)|setdefault|define|fetch|config|property|header|\bput|\bset)\(\s*["']$"""
 )
 _SETTER = re.compile(r"(?:\w*\.)*(?:[sS]et|[wW]ith)[A-Z_]")
 _SHELL_VARIABLE = re.compile(r"(?:^|\n|export |-e )[ \t]*$")
@@ -43,6 +43,8 @@ def literal_spans(text: str) -> Iterator[tuple[int, int]]:
 
 def _value_of(text: str, start: int, end: int) -> re.Match[str] | None:
     key, before = text[start:end], text[max(start - _CONTEXT, 0) : start]
+    if before.endswith("/"):
+        return None
     if assigned := _ASSIGNED.match(text, end):
         return assigned
     if _TAKES_NAME_AND_VALUE.search(before):

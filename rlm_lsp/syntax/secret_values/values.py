@@ -21,10 +21,10 @@ _NO_SECRET = re.compile(
     r"|<[\w |/-]+>|\[[A-Z]+\]|[*.…]+|(?i:x{3,}|your[-_ ][a-z_ -]+)"
     r"|(?:node|npm|npx|yarn|pnpm|bun|deno|tsx|ts-node|jest|vitest|mocha|python3?|pytest|php|bash|sh|make|openssl) .*"
 )
-_SCHEME = re.compile(r"(?:Bearer|Basic|[Tt]oken) ")
+_SCHEME = re.compile(r"(?:Bearer|Basic|[Tt]oken) (?=\S+$)")
 _ORDINARY_WORD = re.compile(
     r"(?i:(?:oauth|sha|md|x|ed|base|[hre]s|aes|rsa|utf|s|v|k|u?int|float|auth|saml|ec|argon|pbkdf|i|l)-?\d{1,5}[a-z]{0,2})"
-    r"|[A-Za-z][a-z]{0,14}(?:[A-Z][a-z]{2,14})*(?:At|By|Id|ID|To|On)?\d?|[A-Z]{1,15}\d?|\d{1,3}|"
+    r"|[A-Za-z][a-z]{0,14}(?:[A-Z][a-z]{2,14})*(?:[A-Z][a-z]|ID)?\d?|[A-Z]{1,15}\d?|\d{1,3}|"
 )
 _REQUIREMENT_OR_URL = re.compile(r"[\w.-]+(?:\[[\w,-]+\])? ?(?:[<>~!=]=|[<>]) ?\d.*|\w+://[^?]*")
 

@@ -13,7 +13,7 @@ from rlm_lsp.tools.grep.find import Found, find_lines
 from rlm_lsp.tools.grep.pattern import Pattern, as_plain_text, pattern_of
 from rlm_lsp.tools.grep.text import SMALLEST_ENTRY, render
 from rlm_lsp.tools.phrasing import plural
-from rlm_lsp.tools.unsearched import named_by_reason, some_of
+from rlm_lsp.tools.unsearched import env_files_note, named_by_reason, some_of
 from rlm_lsp.workspace.access.secrets import expand_braces
 from rlm_lsp.workspace.source_file import encoding_note
 from rlm_lsp.workspace.workspace import Workspace
@@ -47,6 +47,7 @@ def handle(call: Call, params: GrepParams) -> Reply:
         raise RlmError(f"offset must be under {found.total:,}, the number of matching lines.")
     else:
         notes = [note, named_by_reason(found.unread), _encoding_note(found)]
+        notes += [] if is_chosen else [env_files_note(found.catalog, scope, params.pattern)]
         if not params.text_only:
             IN_DATA.allows(found.total - offset)
         text, shown = render(found, offset, context, call.budget(DEFAULT_CHARS, notes))

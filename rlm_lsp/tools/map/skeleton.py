@@ -58,7 +58,8 @@ def render_map(file: EnrichedFile, budget: int, offset: int = 0) -> str:
 
 
 def map_notes(source: SourceFile) -> list[str]:
-    return [source.encoding_note, _MASKED_NOTE if source.is_masked else ""]
+    is_masked = source.is_masked or any(MASK in symbol.signature for symbol in source.outline.symbols)
+    return [source.encoding_note, _MASKED_NOTE if is_masked else ""]
 
 
 def explain_refusal(source: SourceFile) -> str:

@@ -18,7 +18,7 @@ from rlm_lsp.tools.grep.find import category_in, lines_holding
 from rlm_lsp.tools.phrasing import join_lines
 from rlm_lsp.tools.references.values import ValueStory, story_of
 from rlm_lsp.tools.selectors import MAX_SELECTOR_CHARS, parse_selector, unquoted
-from rlm_lsp.tools.unsearched import named_by_reason, unsearched_note
+from rlm_lsp.tools.unsearched import env_files_note, masked_note, named_by_reason, unsearched_note
 from rlm_lsp.workspace.access.paths import is_within
 from rlm_lsp.workspace.contents import Trait
 from rlm_lsp.workspace.index.catalog import Catalog
@@ -96,7 +96,10 @@ def find_references(
     is_empty = not any(use.role != "import" for use in found.uses.found)
     if _UNSPELT.fullmatch(name) and definitions and definitions[0].symbol.kind != "constructor":
         found.note = join_lines(found.note, "It also runs where no line spells it. Look at the uses of its type.")
-    found.note = join_lines(found.note, unsearched_note(catalog, scope) if is_empty else catalog.progress_note)
+    if is_empty:
+        found.note = join_lines(found.note, unsearched_note(catalog, scope), masked_note(catalog, scope))
+    else:
+        found.note = join_lines(found.note, env_files_note(catalog, scope, name), catalog.progress_note)
     return found
 
 
