@@ -20,7 +20,7 @@ _PLACE = re.compile(
 )
 _QUALIFIER_MARK = re.compile(r"::|->|(?<=\w)[#:\\](?=\w)")
 _KEYWORD = re.compile(r"^(?:async def|def|class|function|func|fn|struct|interface|enum) +(?=\S+$)")
-_QUOTED = re.compile(r"(`+|\*\*|[\"'])((?:(?!\1).)+)\1", re.DOTALL)
+_QUOTED = re.compile(r"(`+|\*\*(?![/\\])(?!.*[/\\]\*\*$)|[\"'])((?:(?!\1).)+)\1", re.DOTALL)
 
 _LINES = r"(?P<first>\d{1,9})(?:-L?(?P<last>\d{1,9}))?"
 _HEADER = re.compile(rf"(?:Also: )?(?P<words>.+?)(?: #)? L{_LINES}(?: p\d+-\d+)?(?: \(.*\))?(?: #.*|:.*)?")
@@ -35,7 +35,14 @@ _NAME = r"(?P<name>[\w$@.][\w$.:#\\>?!-]*?)(?:<.*?>)?"
 _CALL = re.compile(rf"(?:(?:{_DECLARING}|new|await)\s(?:[^(]*?[\s*&])??)?{_NAME}\(.*", re.DOTALL)
 _DECLARATION = re.compile(rf"(?:{_DECLARING}\s+)*{_NAME}(?:\s*[:;{{])?")
 _GO_RECEIVER = re.compile(r"^(?:func\s+)?\((?:\w+\s+)?\*?(\w+)(?:\[.*?\])?\)[\s.]\s*(?=\w)")
-_CALL_IN_CHAIN = re.compile(r"(?<=\w)\([^()]*\)(?=\.\w)")
+_GO_FRAME = re.compile(
+    r"(?:created by )?(?P<folders>[\w.~%-]+/)*(?P<name>[\w%-]+\.(?:\(\*?\w+(?:\[.*?\])?\)\.|\w+(?:\[.*?\])?\.)??\w+)"
+    r"(?P<marks>(?:\[\.\.\.\])?(?:\.(?:func|gowrap|deferwrap)\d+(?:\.\d+)*|-range\d+)*(?:-fm)?)"
+    r"(?P<ending>\((?:0x|[{.)]).*| in goroutine \d+)?"
+)
+_INNER_SCOPE = re.compile(r"(?<=\w)(?:\.<locals>|(?:::)?<(?:[^<>()]|<[^<>()]*>)*>)(?=(?:::|\.)\w)")
+_MEMBER = re.compile(r"\s*[?!]*\.[\w(<]|(?:::|->)\w+\(|::\w")
+_CALL_IN_CHAIN = re.compile(r"(?<=\w)\((?:[^()]|\([^()]*\))*\)(?=\.\w)")
 _OWN_RECEIVER = re.compile(r"^(?:self\.|this\.|cls\.|Self::|\$this->|@(?=[\w.]+$))")
 _PACKAGE_LINE = re.compile(r"^[ \t]*(?:package|namespace|module|library)[ \t]+([\w.\\]+)", re.MULTILINE)
 
@@ -93,9 +100,36 @@ def unquoted(text: str) -> str:
 
 def _plain_name(text: str) -> str:
     text = unquoted(text)
-    code = _CALL_IN_CHAIN.sub("", _GO_RECEIVER.sub(r"\1.", text))
+    code = _INNER_SCOPE.sub("", _GO_RECEIVER.sub(r"\1.", _go_function(text)))
+    code = _CALL_IN_CHAIN.sub("", code)
     written = _CALL.fullmatch(code) or _DECLARATION.fullmatch(code)
-    return _OWN_RECEIVER.sub("", written["name"]) if written else text
+    # What comes before the first bracket may be only a qualifier, which is the name of something else.
+    if (
+        not written
+        or (written["name"].endswith((".", "::", "->")) and "(" in code)
+        or _goes_on(code, written.end("name"))
+    ):
+        return text
+    return _OWN_RECEIVER.sub("", written["name"])
+
+
+def _go_function(text: str) -> str:
+    """Reads a frame of a panic or a profile: `farm/store.(*Shelf).Restock.func1(0xc0)` is `store.Shelf.Restock`."""
+    frame = _GO_FRAME.fullmatch(text)
+    is_import_path = re.match(r"[\w-]+\.[\w.-]+/", text) and not _has_known_format(text)
+    if frame and (is_import_path or frame["marks"] or frame["ending"] or "(" in frame["name"]):
+        return re.sub(r"\[.*?\]|[(*)]", "", frame["name"])
+    return text
+
+
+def _goes_on(code: str, name_end: int) -> bool:
+    """Tells whether a member follows the brackets that follow a name, as in `load(open(file))[0].save()`."""
+    depth = 0
+    for at, char in enumerate(code[name_end:], name_end):
+        depth += (char in "([") - (char in ")]")
+        if not depth and char in ")]" and not code.startswith(("(", "["), at + 1):
+            return _MEMBER.match(code, at + 1) is not None
+    return False
 
 
 def _line_range(place: re.Match[str]) -> tuple[int, int | None]:

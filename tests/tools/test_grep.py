@@ -4,6 +4,7 @@ import random
 import re
 
 import pytest
+import regex
 
 from rlm_lsp.tools.grep.pattern import pattern_of
 from tests.support.product import write_files
@@ -103,10 +104,20 @@ def test_no_pattern_stalls_the_server(agent):
         ("app/[id]", ["app/[id]/page.js"]),
         ("app/[id]/*.js", ["app/[id]/page.js"]),
         ("!*.js", ["app/other.ts"]),
+        (r"app/\[id\]/*", ["app/[id]/page.js"]),
+        ("**other**", ["app/other.ts"]),
+        ("./app/*", ["app/other.ts"]),
+        (r"app\*.ts", ["app/other.ts"]),
     ],
 )
 def test_globs(agent, path, files):
     assert re.findall(r"(?m)^\S+", agent.call("rlm_grep", pattern="sloe", path=path)) == files
+
+
+def test_a_glob_that_names_only_folders_stands_for_their_files(agent):
+    text = agent.call("rlm_grep", pattern="sloe", path="**/app")
+    assert "app/other.ts" in text and text.endswith("so it was read as **/app/**")
+    assert "bad bracket, brace" in agent.error("rlm_grep", pattern="sloe", path="*.{js")
 
 
 def test_a_reply_over_budget_names_every_definition_and_pages_through_every_line(agent):
@@ -148,7 +159,7 @@ def test_the_index_never_rules_out_a_line_that_matches():
     narrowed = 0
     for _ in range(3000):
         pattern = pattern_of("".join(chance.choices(pieces, k=6)))
-        for line in filter(re.compile(pattern.expression).search, lines) if pattern.fragments else ():
+        for line in filter(regex.compile(pattern.expression, regex.V1).search, lines) if pattern.fragments else ():
             words = [f" {word} " for word in re.findall(r"\w+", line)]
             assert any(all(it in "".join(words) for it in fragments) for fragments in pattern.fragments), pattern
             narrowed += 1

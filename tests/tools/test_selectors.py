@@ -19,6 +19,9 @@ from rlm_lsp.tools.selectors import Selector, parse_selector
         "Cart.add<T>(item)",
         "@Cart.add",
         "self.Cart.add",
+        "Cart(load(file)).add(item)",
+        "Cart<Vec<T>>.add<U>(item)",
+        "Cart.<locals>.add",
     ],
 )
 def test_a_name_is_taken_out_of_its_syntax(text):
@@ -40,10 +43,31 @@ def test_a_name_is_taken_out_of_its_syntax(text):
         "operator<<",
         "Install > Linux",
         "L120",
+        "cart.(Basket).(Bag).add",
+        "cart(one)[0].add(item)",
+        "cart(a(b(c))).add()",
+        "cart(one)?.add(item)",
+        "$cart(one)->add(item)",
     ],
 )
 def test_anything_else_is_all_name(text):
     assert parse_selector(text) == Selector(name=text)
+
+
+@pytest.mark.parametrize(
+    "frame",
+    [
+        "store.(*Shelf).Restock",
+        "store.(Shelf).Restock-fm",
+        "store.(*Shelf[...]).Restock(...)",
+        "store.Shelf.Restock.func1.2()",
+        "example.test/farm/store.Shelf.Restock",
+        "example.test/farm/store.(*Shelf).Restock(0xc000012345, {0x4b2f60, 0x3})",
+        "created by farm/store.(*Shelf).Restock.gowrap1 in goroutine 1",
+    ],
+)
+def test_a_go_frame_names_its_function(frame):
+    assert parse_selector(frame) == Selector(name="store.Shelf.Restock")
 
 
 @pytest.mark.parametrize(

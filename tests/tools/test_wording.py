@@ -41,5 +41,22 @@ def test_the_users_own_text_is_left_alone(editor, method, params):
     assert "# Lost? Look around with rlm_tree." in editor.request(method, params | {"textOnly": True})["text"]
 
 
+def test_an_editor_gets_notes_and_advice_as_data(editor):
+    result = editor.request("rlm/search", {"query": "zebra", "ignoredArguments": ["colour"]})
+    assert result["text"] == "No symbol or section has such a name.\nIgnored (no such parameter): colour"
+    assert result["notes"] == ["Ignored (no such parameter): colour"]
+    assert result["advice"][0] == {"why": "For text", "method": "rlm/grep", "params": {}}
+    with pytest.raises(JsonRpcException) as raised:
+        editor.request("rlm/map", {"path": "app"})
+    assert raised.value.data == {"advice": [{"why": "To list it", "method": "rlm/tree", "params": {"path": "app"}}]}
+
+
+@pytest.mark.parametrize("size", [200, 260, 8000])
+def test_a_cut_is_said_within_the_size(editor, size):
+    result = editor.request("rlm/grep", {"pattern": "Lost", "context": 99, "maxChars": size})
+    assert result["notes"] == ["The context is cut to 50 lines."]
+    assert result["text"].endswith("\nThe context is cut to 50 lines.") and len(result["text"]) <= size
+
+
 def test_a_command_names_its_flag(shared_product, editor):
     assert "--max-chars must be 200 or more" in shared_product.run(editor.root, "tree", "--max-chars", 5).stderr

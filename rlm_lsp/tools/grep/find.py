@@ -98,12 +98,14 @@ def find_lines(
     *,
     context: int = 0,
     only: Callable[[str], bool] | None = None,
+    choose: Callable[[list[str]], list[str]] = list,
     cancelled: threading.Event | None = None,
 ) -> Found:
     """Every file is counted, and the first `limit` lines are kept. This never waits for the index."""
     catalog = workspace.catalog(wait_seconds=0)
     found, deadline = Found(workspace, catalog, scope), time.monotonic() + SECONDS
     paths = [it for it in (*catalog.files, *catalog.pending_files) if is_within(it, scope) and (not only or only(it))]
+    paths = choose(paths)
     found.searched_files = len(paths)
     paths = _in_order(catalog, _that_could_match(catalog, paths, pattern), pattern)
     done = 0

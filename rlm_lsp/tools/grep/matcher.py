@@ -14,8 +14,8 @@ from rlm_lsp.tools.grep.pattern import Pattern
 LINE_WIDTH = 160
 FILE_SECONDS = 2
 
-# Rust reads these as operations on sets, and spaces in a set as nothing.
-_RUST_DIFFERS = re.compile(r"\[[^\]]*(\[(?!:)|&&|--|~~)|\(\?[a-z]*x|[*+?}]\+")
+# Rust reads a possessive repeat as a repeat of a repeat, and its flag for ASCII is another.
+_RUST_DIFFERS = re.compile(r"[*+?}]\+|\(\?[a-z-]*[au]")
 
 
 class Matcher:
@@ -23,7 +23,7 @@ class Matcher:
 
     def __init__(self, pattern: Pattern) -> None:
         self.pattern = pattern
-        self._regex = regex.compile(pattern.expression, regex.M | (regex.I if pattern.ignores_case else 0))
+        self._regex = regex.compile(f"(?{'i' * pattern.ignores_case}-f:{pattern.expression})", regex.M | regex.V1)
         self._is_in = _rust_test(pattern)
         self._is_simple = pattern.is_simple
 
@@ -65,10 +65,10 @@ matcher_of = functools.lru_cache(1)(Matcher)
 
 def _rust_test(pattern: Pattern) -> Callable[[str | bytes], bool] | None:
     """pydantic carries that engine. None for what it lacks, such as a look-ahead."""
-    if _RUST_DIFFERS.search(re.sub(r"\\.", "_", pattern.expression)):
+    if _RUST_DIFFERS.search(re.sub(r"\\.", "_", pattern.rust_expression)):
         return None
     flags = "(?mRi)" if pattern.ignores_case else "(?mR)"
     try:
-        return SchemaValidator(core_schema.str_schema(pattern=flags + pattern.expression)).isinstance_python
+        return SchemaValidator(core_schema.str_schema(pattern=flags + pattern.rust_expression)).isinstance_python
     except SchemaError:
         return None

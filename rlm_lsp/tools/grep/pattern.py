@@ -7,6 +7,7 @@ from re import _parser  # type: ignore[attr-defined]
 from typing import Any
 
 from rlm_lsp.protocol import RlmError
+from rlm_lsp.tools.grep import dialect
 
 LONGEST_PATTERN = 5000
 _LONGEST_MATCH = 100_000
@@ -16,11 +17,6 @@ _MOST_FRAGMENTS = 3
 _SHORTEST_FRAGMENT = 3
 
 _SPECIAL = re.compile(r"[\\.^$*+?()\[\]{}|]")
-_TOKEN = re.compile(r"\\[pPx]\{[^}]*\}|\\.|\[\^?\]?(?:\[:\^?\w+:\]|\\.|[^\]])*\]|\{\d+,?\d*\}|\{,\d+\}|\(\?i\)|.", re.S)
-# Read alike by both engines. A bare brace would start a fuzzy match in `regex`.
-_RESPELT = {"{": r"\{", "}": r"\}", r"\<": "<", r"\>": ">", r"\A": "^", r"\z": "$", r"\Z": "$", "(?i)": ""}
-_UNKNOWN_TO_RE = re.compile(r"(?<!\\)\\[pP](?:\{[\w=^ ]+\}|[A-Z])|\[:\^?\w+:\]")
-_NO_LETTERS = re.compile(r"\\[pPN]\{[^}]*\}|\\[pP].|\\x\w\w|\\.|\(\?P?[<=]\w+|\(\?[a-zA-Z-]+")
 _WORD_EDGES = (_parser.AT_BOUNDARY, _parser.AT_BEGINNING, _parser.AT_END)
 _REPEATS = (_parser.MAX_REPEAT, _parser.MIN_REPEAT, _parser.POSSESSIVE_REPEAT)
 _GAP = "\0"
@@ -29,7 +25,10 @@ _GAP = "\0"
 @dataclass(frozen=True)
 class Pattern:
     expression: str
+    """For the `regex` module."""
+    rust_expression: str
     ignores_case: bool
+    """Whether any part of it does. The expressions mark the parts that don't."""
     fragments: tuple[tuple[str, ...], ...]
     """A match holds every fragment of one of these alternatives; see `contents_with_fragments`. Empty if unknown."""
     is_simple: bool = True
@@ -42,7 +41,7 @@ def exact(text: str, whole_word: bool = False, ignores_case: bool = False, note:
     if whole_word:
         start, end = (r"\b" if re.match(r"\w", edge) else "" for edge in (text[:1], text[-1:]))
         expression = start + expression + end
-    return Pattern(expression, ignores_case, _fragments(_parser.parse(expression)), note=note)
+    return Pattern(expression, expression, ignores_case, _fragments(_parser.parse(expression)), note=note)
 
 
 def as_plain_text(given: str, note: str) -> Pattern | None:
@@ -51,33 +50,28 @@ def as_plain_text(given: str, note: str) -> Pattern | None:
 
 
 def pattern_of(given: str) -> Pattern:
-    """In smart case: a pattern with no capital letter matches either case."""
+    """In rg's smart case: a pattern matches either case if it has literal text, and that has no capital."""
     if not given:
         raise RlmError("Give a pattern: a regular expression, or plain text.")
     if len(given) > LONGEST_PATTERN:
         raise RlmError(f"The limit for a pattern is {LONGEST_PATTERN:,} characters.")
     if "\n" in given:
         raise RlmError("A pattern matches within one line. Search for one of the lines, with context.")
-    tokens = _TOKEN.findall(given)
-    expression = re.sub(r"\(\?<(?=\w)", "(?P<", "".join(map(_respelt, tokens)))
+    tokens = dialect.tokens_of(given)
     try:
         with warnings.catch_warnings(action="ignore"):
-            tree = _parser.parse(_UNKNOWN_TO_RE.sub(r"\\w", expression))
+            tree = _parser.parse(dialect.for_python_parser(tokens))
     except (re.error, OverflowError, RecursionError) as error:
         cause = getattr(error, "msg", "too deep").partition(",")[0]
         return exact(given, ignores_case=given == given.lower(), note=f"Not a regex ({cause}); searched as plain text.")
     if tree.getwidth()[0] > _LONGEST_MATCH:
         raise RlmError(f"The limit for what a pattern repeats is {_LONGEST_MATCH:,} characters.")
-    letters = _NO_LETTERS.sub("", given)
-    ignores_case = "(?i)" in tokens or bool(tree.state.flags & re.IGNORECASE) or letters == letters.lower()
+    literals = list(dialect.literals(tokens))
+    ignores_case = bool(literals) and not any(map(str.isupper, literals))
+    if not ignores_case and any(map(dialect.turns_case_off, tokens)):
+        tokens, ignores_case = ["(?-i)", *tokens], True
     is_simple = not any(token in ("*", "+") or re.match(r"\{\d*,", token) for token in tokens)
-    return Pattern(expression, ignores_case, _fragments(tree), is_simple)
-
-
-def _respelt(token: str) -> str:
-    if code := re.fullmatch(r"\\x\{([\da-fA-F]{1,6})\}", token):
-        return rf"\U{code[1]:0>8}"
-    return "{0" + token[1:] if token.startswith("{,") else _RESPELT.get(token, token)
+    return Pattern(dialect.for_regex_module(tokens), "".join(tokens), ignores_case, _fragments(tree), is_simple)
 
 
 def _fragments(tree: Any) -> tuple[tuple[str, ...], ...]:
@@ -100,7 +94,7 @@ def _spellings(tree: Any) -> list[str]:
             parts = [re.sub(r"\W", " ", chr(argument))]
         elif operation is _parser.AT and argument in _WORD_EDGES and not tree.state.flags & re.ASCII:
             parts = [" "]
-        elif operation is _parser.SUBPATTERN and not argument[1]:
+        elif operation is _parser.SUBPATTERN and not argument[1] & re.ASCII:
             parts = _spellings(argument[3])
         elif operation is _parser.BRANCH:
             parts = [spelling for branch in argument[1] for spelling in _spellings(branch)]

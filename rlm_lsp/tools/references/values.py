@@ -16,10 +16,10 @@ from rlm_lsp.tools.phrasing import join_lines, lines_that_fit
 from rlm_lsp.tools.use_lines import NAMES, use_rows
 
 STATEMENT_CHARS = 160
-MOST_DEFINITIONS = 4
+DEFINITIONS = Limit(4, "It has {count} definitions, so their defaults are not shown. Qualify it, or give an id.")
 DEFAULTS = Limit(3, "Only {most} of the {count} constants that may be its default are shown.")
 USES_FOLLOWED = Limit(40, "The value was followed from only the first {most} of its {count} uses. Narrow with path.")
-LINES_PER_DEPTH = 30
+LINES_PER_DEPTH = Limit(30, "The value's flow was cut short. Each level of depth follows {most} more lines.")
 
 _DEFAULT = re.compile(rb"\b(?:\w*(?i:default)\w+|[A-Z][A-Z\d]*_[A-Z\d_]+)\b")
 
@@ -40,13 +40,15 @@ def story_of(program: Program, definitions: list[Located], uses: list[Use], dept
     story, values = ValueStory(), [it for it in definitions if it.symbol.kind in VALUE_KINDS]
     if not values and any(it.symbol.kind in CALLABLE_KINDS | TYPE_KINDS for it in definitions):
         return story
-    own = values if len(definitions) <= MOST_DEFINITIONS else []
+    own = values if values and DEFINITIONS.allows(len(definitions)) else []
     lines = [(it.path, it.symbol.name_line) for it in own]
     shown = {(it.path, it.line) for it in uses}
     if depth > 1:
         uses = USES_FOLLOWED.take(uses)
         setters = [it for it in definitions if it.symbol.kind == "method"]
-        story.flow = follow_value(program, uses, setters, LINES_PER_DEPTH * (depth - 1))
+        story.flow = follow_value(program, uses, setters, LINES_PER_DEPTH.most * (depth - 1))
+        if not story.flow.is_complete:
+            LINES_PER_DEPTH.report()
         lines += sorted({(use.path, use.line) for use in uses})
         shown.update((it.path, it.line) for it in story.flow.uses if it not in story.flow.passing)
         for use in (*uses, *story.flow.uses):
@@ -75,7 +77,7 @@ def flow_text(story: ValueStory, room: int) -> str:
     lines = ["== where its value is checked or ends up", *(row.text for row in use_rows(ends, STATEMENT_CHARS))]
     lines += ["== passed on by", *(row.text for row in use_rows(passing, NAMES))] if passing else []
     kept = lines_that_fit(lines, room - 80)
-    more = "" if flow.is_complete and kept == lines else "There may be more: raise the depth and the reply's size."
+    more = "" if kept == lines else f"{len(lines) - len(kept):,} more lines need a longer reply."
     return join_lines(*kept, more) if ends else ""
 
 

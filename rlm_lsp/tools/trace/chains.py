@@ -83,7 +83,11 @@ def render_no_chain(
     )
     names = {it.symbol.name for it in (*ends, *(caller for caller, _ in callers))}
     cold = sorted(search.cold, key=lambda it: it[1].name not in names)[:COLD_CALLS_SHOWN]
-    lines.append(f"None runs the other way.{' The trail goes cold at these calls:' if cold else ''}")
+    others = f" and {len(search.cold) - len(cold):,} more" if len(search.cold) > len(cold) else ""
+    reverse = (
+        "None runs the other way." if back.is_complete else "None was found the other way before that search stopped."
+    )
+    lines.append(f"{reverse} The trail goes cold at these calls{others}:" if cold else reverse)
     for caller, call in cold:
         lines += [heading(caller), f"  {call.line}: {calling_code(program, caller, call.line, call.column, 100)}"]
     places = [
@@ -92,7 +96,12 @@ def render_no_chain(
     ]
     more = f"; {len(callers) - CALLERS_SHOWN:,} more" if len(callers) > CALLERS_SHOWN else ""
     lines.append(f"{end} is used by: {'; '.join(places)}{more}" if callers else f"No source uses {end}.")
-    return join_lines(*lines_that_fit(lines, budget))
+    kept = (
+        lines
+        if len(join_lines(*lines)) <= budget
+        else [*lines_that_fit(lines, budget - 40), "More needs a longer reply."]
+    )
+    return join_lines(*kept)
 
 
 def heading(located: Located, before: Located | None = None) -> str:
