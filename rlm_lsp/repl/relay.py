@@ -7,7 +7,7 @@ from rlm_lsp.base.limits import collecting
 from rlm_lsp.contexts.sub_queries import Asker, ask_prompts
 from rlm_lsp.protocol import REQUESTS, RlmError
 from rlm_lsp.syntax.formats import is_extracted
-from rlm_lsp.tools.advice import distinct_notes
+from rlm_lsp.tools.advice import advice_text, distinct_notes
 from rlm_lsp.tools.call import Call
 from rlm_lsp.tools.chunks.long_text import is_binary_file
 from rlm_lsp.tools.chunks.pages import open_text
@@ -41,6 +41,14 @@ class _RoomyCall(Call):
 
 
 def run_helper(call: Call, helper: str, arguments: dict[str, Any], seconds: float) -> object:
+    try:
+        return _run(call, helper, arguments, seconds)
+    except RlmError as error:  # Only its message crosses to the child.
+        advice = (advice_text(step, call.conversation.client) for step in error.advice)
+        raise RlmError(join_lines(str(error), *advice)) from None
+
+
+def _run(call: Call, helper: str, arguments: dict[str, Any], seconds: float) -> object:
     match helper:
         case "file":
             return _file(call, arguments["path"])

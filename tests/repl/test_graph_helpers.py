@@ -13,8 +13,8 @@ def _committed(shared_product, agent):
 
 def test_refs_go_on_to_callers_callers(run):
     lines = "sorted(use['line'] for use in refs('insert_row', 'shop.py'{}))"
-    assert run(lines.format("")) == "[8]"
-    assert run(lines.format(", depth=2")) == "[8, 16]"
+    assert run(lines.format("")) == "[refs: The word is also in 1 file outside this path.]\n[8]"
+    assert run(lines.format(", depth=2")).endswith("\n[8, 16]")
 
 
 def test_trace_goes_stale_with_its_files(agent, run):

@@ -1,5 +1,6 @@
 """Seeded random globs and patterns must choose the files and the lines that the real rg does."""
 
+import os
 import random
 import re
 import shutil
@@ -7,9 +8,11 @@ import subprocess
 
 import pytest
 
-RG = shutil.which("rg")
+RG = os.environ.get("RLM_TEST_RG") or shutil.which("rg")
 VERSION = subprocess.run([RG, "--version"], capture_output=True, text=True).stdout if RG else "ripgrep 0"
-pytestmark = pytest.mark.skipif(int(re.search(r"\d+", VERSION)[0]) < 15, reason="needs rg 15 or later on PATH")
+pytestmark = pytest.mark.skipif(
+    int(re.search(r"\d+", VERSION)[0]) < 15, reason="needs rg 15 or later, on PATH or in RLM_TEST_RG"
+)
 
 SEED, ROUNDS = 1, 200
 

@@ -122,7 +122,7 @@ def with_plain_path(root: Path, params: Params) -> Params:
 
 def _plain_path(root: Path, given: str) -> str:
     path = unquoted(given)
-    if path == given.strip().strip("*") and not os.path.lexists(root / path):
+    if given.strip() == f"**{path}**" and not os.path.lexists(root / path):
         return given  # `**test**` is a glob, unless it is a real path in bold.
     if path.startswith("file:///"):
         from urllib.request import url2pathname  # Slow to import.

@@ -48,7 +48,7 @@ def handle(call: Call, params: GrepParams) -> Reply:
         raise RlmError(f"offset must be under {found.total:,}, the number of matching lines.")
     else:
         notes = [note, named_by_reason(found.unread), _encoding_note(found)]
-        notes += [] if is_chosen else [env_files_note(found.catalog, scope, params.pattern)]
+        notes += [] if glob else [env_files_note(found.catalog, scope, params.pattern)]
         if not params.text_only:
             IN_DATA.allows(found.total - offset)
         text, shown = render(found, offset, context, call.budget(DEFAULT_CHARS, notes))
