@@ -1,6 +1,10 @@
+import hashlib
+import json
+
 import pytest
 
 from tests.support.product import write_files
+from tests.support.repositories import commit, repository
 
 SCALE = (
     "def net(gross):\n    return gross - 1\n\n\ndef legacy():\n    return 0\n\n\nclass Pan:\n    def tip(self): ...\n"
@@ -18,13 +22,6 @@ FILES = {
     "tests/test_gate.py": "from farm.gate import swing\n\n\ndef test_swing():\n    assert swing()\n",
     "settings.yaml": "db:\n  password: plum-tree\n  port: 1\n",
 }
-
-
-def repository(product, files):
-    root = product.project(files)
-    for step in (("init", "-q", "-b", "main"), ("add", "-A"), ("commit", "-qm", "Start")):
-        product.git(root, *step)
-    return root
 
 
 @pytest.fixture
@@ -49,12 +46,14 @@ def test_the_reach_of_an_edit(product, root):
         "== left dangling: Pan.tip",
         "farm/billing.py",
         "  old_report L9: pan.tip()",
-        "== untouched callers of net",
+        "== callers of net",
         "farm/billing.py",
         "  invoice L5: return 2 * net(gross)",
         "== tests to try first, a lead and no proof",
-        "tests/test_billing.py::test_invoice",
+        "python -m pytest \\",
+        "tests/test_billing.py",
     ]
+    assert found["commands"] == [{"folder": ".", "arguments": ["python", "-m", "pytest", "tests/test_billing.py"]}]
     assert found["tests"] == [
         {"path": "tests/test_billing.py", "name": "tests/test_billing.py::test_invoice", "line": 4}
     ]
@@ -90,17 +89,18 @@ def test_a_moved_file_is_one_line_and_what_still_imports_it_dangles(product, roo
 
 
 def test_configuration_is_compared_by_key_and_shows_no_secret(product, root):
-    write_files(root, {"settings.yaml": "db:\n  password: pear-tree\n  port: 2\n", ".env": "KEY=1\n"})
+    write_files(root, {"settings.yaml": "db:\n  password: pear-tree\n  port: 2\n", ".env": "KEY=quince\n"})
     found = product.data(root, "changes")
     assert changed(found) == {"db.port": "body"}
-    assert "-tree" not in str(found) and ".env" not in str(found)
+    assert "-tree" not in str(found) and "quince" not in str(found)
+    assert "also added: .env" in found["text"]
 
 
 def test_a_thousand_files_get_a_short_answer(product, root):
     write_files(root, {f"made/part_{n}.py": f"def part_{n}(): ...\n" for n in range(1000)})
     text = product.text(root, "changes")
     assert text.startswith("1,000 files changed") and len(text) <= 3000
-    assert "Symbols were not compared in 850 files" in text
+    assert "Symbols were compared in only 150 of 1,000 files" in text
 
 
 @pytest.mark.parametrize(("base", "cause"), [("nope", "No commit or branch 'nope'"), ("--output=x", "not an option")])
@@ -117,43 +117,97 @@ def test_no_git_and_no_commit(product):
     assert product.text(root, "changes").startswith("1 file changed with no commit yet\na.py: added first L1")
 
 
-@pytest.mark.parametrize(
-    ("files", "arguments"),
-    [
-        (
-            {
-                "go.mod": "module example.test/m\n",
-                "w/w.go": "package w\n\nfunc Net() int { return 1 }\n",
-                "w/w_test.go": "package w\n\nfunc TestNet(t *T) { Net() }\n\nfunc TestOther(t *T) {}\n",
-            },
-            "./w -run '^(TestNet)$'",
-        ),
-        (
-            {
-                "w.ts": "export function net() { return 1 }\n",
-                "w.test.ts": "import { net } from './w'\ndescribe('w', () => {\n  it('nets (all)', () => net())\n})\n",
-            },
-            r"w.test.ts -t 'nets \(all\)'",
-        ),
-        (
-            {
-                "pom.xml": "<project/>\n",
-                "src/main/java/W.java": "class W {\n  static int net() { return 1; }\n}\n",
-                "src/test/java/WTest.java": "class WTest {\n  @Test\n  void nets() { W.net(); }\n}\n",
-            },
-            "'-Dtest=WTest#nets'",
-        ),
-        (
-            {
-                "manage.py": "",
-                "w/scale.py": "def net():\n    return 1\n",
-                "w/tests.py": "from w.scale import net\n\n\nclass Net(TestCase):\n    def test_it(self): net()\n",
-            },
-            "w.tests.Net.test_it",
-        ),
-    ],
-)
-def test_tests_are_named_as_their_runner_takes_them(product, files, arguments):
-    root = repository(product, files)
-    write_files(root, {path: text.replace("return 1", "return 2") for path, text in files.items()})
-    assert product.text(root, "changes").split("\n")[-1] == arguments
+def test_a_range_is_read_from_its_commits_and_its_callers_from_the_work_tree(product, root):
+    product.git(root, "switch", "-qc", "topic")
+    commit(
+        product, root, {"farm/scale.py": SCALE.replace("(gross)", "(gross, tare)"), "farm/new.py": "def fresh(): ...\n"}
+    )
+    product.git(root, "switch", "-q", "main")
+    commit(product, root, {"farm/scale.py": "\n\n\n" + SCALE, "farm/later.py": "def later(): ...\n"})
+    write_files(root, {"farm/draft.py": "def draft(): ...\n"})
+    for base in ("main..topic", "main...topic", "..topic", "topic^!"):
+        found = product.data(root, "changes", "--base", base)
+        assert changed(found) == {"net": "signature", "fresh": "added"}
+        assert [use["enclosing"] for use in found["callers"]] == ["invoice"]
+        assert "those of the work tree" in found["text"]
+    assert changed(product.data(root, "changes", "--base", "topic..topic~1")) == {
+        "net": "signature",
+        "fresh": "removed",
+    }
+
+
+def test_each_repository_of_a_folder_is_compared(product):
+    root = product.project()
+    for name, files in {"service": FILES, "client": {"show.py": "def show():\n    return 1\n"}}.items():
+        repository(product, files).rename(root / name)
+    product.git(root / "client", "branch", "release")
+    write_files(root, {"service/farm/scale.py": SCALE.replace("- 1", "- 2"), "client/show.py": "def show(page): ...\n"})
+    found = product.data(root, "changes")
+    assert changed(found) == {"net": "body", "show": "signature"}
+    assert found["commands"] == [
+        {"folder": "service", "arguments": ["python", "-m", "pytest", "tests/test_billing.py"]}
+    ]
+    found = product.data(root, "changes", "--base", "release")
+    assert changed(found) == {"show": "signature"}
+    assert "The repository in service was not compared. No commit or branch 'release'" in found["text"]
+
+
+def test_a_submodule_is_compared_with_the_commit_that_its_parent_records(product, root):
+    product.git(root, "submodule", "add", "-q", repository(product, {"tare.py": "def tare(): ...\n"}), "lib")
+    commit(product, root)
+    assert product.text(root, "changes") == "No changes since HEAD."
+    commit(product, root / "lib", {"tare.py": "def tare(pan): ...\n"})
+    assert product.text(root, "changes").startswith("1 file changed since HEAD\nlib/tare.py: signature tare L1")
+    commit(product, root)
+    assert changed(product.data(root, "changes", "--base", "HEAD^!")) == {"tare": "signature"}
+
+
+def test_a_file_under_lfs_counts_only_if_its_content_differs(product):
+    pointer = f"version https://git-lfs.github.com/spec/v1\noid sha256:{hashlib.sha256(b'oats').hexdigest()}\nsize 4\n"
+    root = repository(product, {".gitattributes": "*.dat filter=lfs\n", "feed.dat": pointer})
+    product.git(root, "config", "filter.lfs.clean", "touch ran")
+    write_files(root, {"feed.dat": "oats"})
+    assert product.text(root, "changes") == "No changes since HEAD."
+    write_files(root, {"feed.dat": "ryes"})
+    assert "also edited: feed.dat" in product.text(root, "changes")
+    assert not (root / "ran").exists()
+
+
+def test_a_syntax_error_is_named_and_removes_nothing(product, root):
+    write_files(root, {"farm/scale.py": SCALE.replace("gross - 1", "(gross - 1")})
+    found = product.data(root, "changes")
+    assert "no longer parses: farm/scale.py" in found["text"]
+    assert "removed" not in changed(found).values()
+
+
+def test_a_new_cell_and_new_outputs_change_no_other_symbol_of_a_notebook(product):
+    def notebook(*sources, outputs=()):
+        cells = [{"cell_type": "code", "source": source, "outputs": outputs} for source in sources]
+        return {"load.ipynb": json.dumps({"nbformat": 4, "cells": cells})}
+
+    root = repository(product, notebook("def mean(rows): ..."))
+    write_files(root, notebook("def load(): ...", "def mean(rows): ...", outputs=[{"text": "3"}]))
+    assert product.text(root, "changes").split("\n")[1] == "load.ipynb: added load L2"
+
+
+def test_the_new_tests_of_a_change_come_first(product, root):
+    new_test = "\n\ndef test_creak():\n    assert True\n"
+    write_files(
+        root,
+        {
+            "farm/billing.py": FILES["farm/billing.py"].replace("2 *", "3 *"),
+            "tests/test_gate.py": FILES["tests/test_gate.py"].replace("swing()\n", "swing() == 0\n") + new_test,
+        },
+    )
+    found = product.data(root, "changes")
+    assert [test["name"].partition("::")[2] for test in found["tests"]] == ["test_creak", "test_swing", "test_invoice"]
+    assert found["text"].endswith("python -m pytest \\\ntests/test_gate.py \\\ntests/test_billing.py")
+
+
+def test_a_popular_function_keeps_its_tests(product):
+    root = repository(product, FILES | {"farm/use.py": "from farm.billing import invoice\n" + "invoice(1)\n" * 400})
+    commit(product, root, {"tests/test_direct.py": FILES["tests/test_billing.py"]})
+    write_files(root, {"farm/billing.py": FILES["farm/billing.py"].replace("(gross):", "(gross, rate):")})
+    found = product.data(root, "changes")
+    assert "tests/test_direct.py::test_invoice" in [test.get("name") for test in found["tests"]]
+    assert "Not all the callers of invoice are listed" in found["text"]

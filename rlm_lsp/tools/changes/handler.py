@@ -1,38 +1,71 @@
 """rlm/changes."""
 
+from itertools import chain
 from typing import Any
 
 from rlm_lsp.protocol import ChangesParams
-from rlm_lsp.semantics.program import program_of
+from rlm_lsp.semantics.program import Program, program_of
 from rlm_lsp.tools.call import Call, Reply
 from rlm_lsp.tools.changes.find import find_changes
-from rlm_lsp.tools.changes.runners import runner_arguments, test_name
-from rlm_lsp.tools.changes.text import DEFAULT_CHARS, render_changes
+from rlm_lsp.tools.changes.runners.choice import command_for, merged, names_of_tests
+from rlm_lsp.tools.changes.runners.command import Command
+from rlm_lsp.tools.changes.tests import TestFile
+from rlm_lsp.tools.changes.text import DEFAULT_CHARS, notes_on, render_changes
 from rlm_lsp.tools.dispatch.wire import symbol_json
 from rlm_lsp.tools.phrasing import join_lines
 from rlm_lsp.tools.use_lines import use_json
 
+FILES_RUN = 5
+"""How many test files the commands take besides the change's own."""
+
 
 def handle(call: Call, params: ChangesParams) -> Reply:
+    base, budget = params.base.strip(), call.budget(DEFAULT_CHARS)
     with program_of(call.workspace) as program:
-        found, note = find_changes(call.workspace, program, params.base, params.path), program.catalog.progress_note
-        commands = list(dict.fromkeys(runner_arguments(program, it) for it in found.tests))
-        tests: list[dict[str, Any]] = []
-        for path, symbols in found.tests:
-            named = [{"path": path, "name": test_name(program, path, it), "line": it.name_line} for it in symbols]
-            tests += named or [{"path": path}]
+        found = find_changes(call.workspace, program, base, params.path)
+        notes = join_lines(*notes_on(found), program.catalog.progress_note)
+        files = found.tests.files
+        chosen = files[: FILES_RUN + sum(file.is_changed for file in files)]
+        by_path = {file.path: command_for(program, file.path) for file in chosen}
+        tests = [test for file in files for test in _tests_json(program, file)]
+    while len(by_path) > 1 and len(join_lines(*_runs(by_path))) > budget // 3:
+        by_path.popitem()
+    differences, outermost = found.differences, found.comparisons[0]
 
     def data() -> dict[str, Any]:
         return {
-            "base": found.commit,
+            "base": outermost.old,
             "changed": [
-                symbol_json(*it.located) | {"change": it.kind} for it in found.changed if it.located.symbol.name
+                symbol_json(*change.located) | {"change": change.kind}
+                for change in differences.changed
+                if change.located.symbol.name
             ],
-            "moved": [{"from": it.old, "to": it.new} for it in found.moved],
-            "callers": [use_json(use) | {"change": it.kind} for it, uses in found.callers.items() for use in uses],
+            "moved": [{"from": file.old, "to": file.new} for file in differences.moved],
+            "conflicts": [file.path for file in differences.files if file.state == "conflicted"],
+            "callers": [
+                use_json(use) | {"change": change.kind} for change, uses in found.callers.items() for use in uses
+            ],
             "tests": tests,
+            "commands": [
+                {"folder": command.folder[:-1] or ".", "arguments": list(chain.from_iterable(command.rows))}
+                for command in _commands(by_path)
+            ],
         }
 
-    return Reply(
-        join_lines(render_changes(found, params.base, commands, call.budget(DEFAULT_CHARS) - len(note)), note), data
-    )
+    text = render_changes(found, base, _runs(by_path), len(by_path), budget - len(notes))
+    return Reply(join_lines(text, notes), data)
+
+
+def _commands(by_path: dict[str, Command | None]) -> list[Command]:
+    return merged([command for command in by_path.values() if command])
+
+
+def _runs(by_path: dict[str, Command | None]) -> list[str]:
+    unrun = [f"# {path}" for path, command in by_path.items() if not command]
+    return [command.text for command in _commands(by_path)] + unrun
+
+
+def _tests_json(program: Program, file: TestFile) -> list[dict[str, Any]]:
+    names = names_of_tests(program, file.path, file.tests)
+    named = [{"path": file.path, "name": name, "line": test.name_line} for test, name in names.items()]
+    return named or [{"path": file.path}]

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 from rlm_lsp.semantics.program import Located
-from rlm_lsp.syntax.outline import CALLABLE_KINDS, TYPE_KINDS, Symbol
+from rlm_lsp.syntax.outline import CALLABLE_KINDS, LABEL_KINDS, TYPE_KINDS, Symbol
 from rlm_lsp.workspace.source_file import SourceFile
 
 Kind = Literal["added", "removed", "signature", "body"]
@@ -34,9 +34,11 @@ def versions_in(source: SourceFile) -> Versions:
     symbols, owners = source.outline.symbols, [TOP_LEVEL] * (len(source.lines) + 2)
     top = Symbol("", "", "module", 0, 1, 0, len(source.lines), 0, 1, 0, 0, "", "")
     found = {TOP_LEVEL: Version(Located(source.path, top), [], [])}
-    indents = {TOP_LEVEL: 0}
+    indents, is_notebook = {TOP_LEVEL: 0}, source.language == "notebook"
+    is_indented = is_notebook or source.language in ("python", "yaml")
     for symbol in symbols:
-        if symbol.kind == "impl":
+        # A notebook's cells are numbered anew whenever one is added.
+        if symbol.kind == "impl" or (is_notebook and symbol.kind in LABEL_KINDS):
             continue
         owners[symbol.start_line : symbol.end_line + 1] = [symbol.qualified] * (symbol.end_line + 1 - symbol.start_line)
         version = found.get(symbol.qualified) or Version(Located(source.path, symbol), [], [])
@@ -44,9 +46,9 @@ def versions_in(source: SourceFile) -> Versions:
         version.heads.append(_head(source, symbol))
         indents[symbol.qualified] = symbol.start_column
     for line, owner in zip(source.lines, owners[1:], strict=False):
-        if text := line.strip():
+        if (text := line.strip()) and not (is_notebook and text.startswith("# %% cell ")):
             # Where indentation has a meaning, it counts from the symbol's own.
-            depth = len(line) - len(line.lstrip()) - indents[owner] if source.language in ("python", "yaml") else 0
+            depth = len(line) - len(line.lstrip()) - indents[owner] if is_indented else 0
             found[owner].lines.append(" " * depth + text)
     return found
 
@@ -72,11 +74,12 @@ def similarity(old: Versions, new: Versions) -> float:
 def outermost(changes: Iterable[Change]) -> list[Change]:
     """Without the members of what is added or removed whole."""
     found = list(changes)
-    whole = {(it.kind, it.located.id) for it in found if it.kind in ("added", "removed")}
+    whole = {(change.kind, change.located.id) for change in found if change.kind in ("added", "removed")}
+    owners = (change.located.id.removesuffix("." + change.located.symbol.name) for change in found)
     return [
-        it
-        for it in found
-        if (it.kind, it.located.id.removesuffix("." + it.located.symbol.name)) not in whole - {(it.kind, it.located.id)}
+        change
+        for change, owner in zip(found, owners, strict=True)
+        if owner == change.located.id or (change.kind, owner) not in whole
     ]
 
 

@@ -1,57 +1,87 @@
-"""The tests most likely to run some definitions: by calls, then by imports, then by names."""
+"""The tests most likely to run a change: its own, then by calls, then by imports, then by names."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
+from collections.abc import Collection
 from typing import NamedTuple
 
+from rlm_lsp.base.limits import Limit, collecting
+from rlm_lsp.base.text import split_lines
 from rlm_lsp.semantics.program import Located, Program
 from rlm_lsp.semantics.subtypes import implementations_of
 from rlm_lsp.semantics.uses import Use, find_uses, targets_of
 from rlm_lsp.syntax.categories import category_of, is_source
 from rlm_lsp.syntax.formats import holds_code
 from rlm_lsp.syntax.outline import CALLABLE_KINDS, TYPE_KINDS, Symbol
+from rlm_lsp.tools.changes.recognition import AROUND_STEM, enclosing_test, is_named_as_tests, is_test_code, outline_of
 
-MAX_LEVELS = 5
-MAX_ASKED = 60
-MAX_BYTES = 8_000_000
+_STOPPED = "The search for tests stopped early, so others may reach the change."
+ASKED = Limit(60, _STOPPED)
+BYTES = Limit(8_000_000, _STOPPED)
 """Of the files whose uses are weighed, for all the definitions together."""
+LEVELS = 5
 ENOUGH_USES = 300
-MAX_FILES = 20
+FILES_LISTED = 20
 
 _STEP = {"resolved": 0.5, "indirect": 0.2, "possible": 0.1}
 _THROUGH_OWNER = 0.1
 _BY_IMPORT, _BY_NAME = 0.002, 0.001
 _SURE_ENOUGH = 20
 """How many times likelier the best file must be than what is still to be asked."""
-_TEST_NAME = re.compile(r"(?i)_?(test|should|benchmark|example|fuzz)")
-_TEST_MARK = re.compile(r"@\w*Test\b|\[(Fact|Theory|Test\w*)\b|#\[[\w:]*test\b")
-_NAMED_BY_TITLE = re.compile(r"(it|test)\b")
-_AROUND_STEM = re.compile(r"(?i)^tests?_?|[._-]?(tests?|spec)$")
+_INHERITED = re.compile(r"(?i)base|mixin|abstract|common|shared")
 
 
 class TestFile(NamedTuple):
     path: str
     tests: list[Symbol]
     """Best first. Empty where only the file is known."""
+    is_changed: bool = False
 
 
-def is_test_code(located: Located) -> bool:
-    return category_of(located.path) == "test" or located.symbol.is_test
+class LikelyTests(NamedTuple):
+    files: list[TestFile]
+    """The likeliest, best first."""
+    total: int
+    """How many files were found in all."""
+    is_cut: bool
 
 
-def likely_tests(program: Program, changed: list[Located], known_uses: list[Use]) -> list[TestFile]:
-    """`known_uses` are those of what was removed."""
+def likely_tests(
+    program: Program, paths: list[str], changed: list[Located], added: set[Located], known_uses: list[Use]
+) -> LikelyTests:
+    """`paths` are the changed files, `added` are the new among the changed symbols, and `known_uses` dangle."""
     climb = _Climb(program)
-    climb.note_uses(known_uses, 1.0)
-    for located in changed:
-        climb.note(located, 1.0)
-    climb.run()
+    own = {path: dict[Symbol, bool]() for path in paths if is_named_as_tests(program, path) and path[-3:] != ".rs"}
+    with collecting(pass_up=False) as cuts:
+        climb.note_uses(known_uses, 1.0)
+        for located in changed:
+            if test := climb.test_around(located):
+                own.setdefault(located.path, {})[test] = Located(located.path, test) in added
+                climb.note_heirs_of_owner(Located(located.path, test), 1.0)
+            else:
+                climb.note(located, 1.0)
+        climb.run()
+        related = _by_imports_and_names(program, paths)
+    if cuts:
+        ASKED.report()
     # Many tests that reach it are a little better than one.
-    scores = Counter({path: max(its.values()) * (1 + len(its)) ** 0.5 for path, its in climb.tests.items()})
-    for path, weight in _by_imports_and_names(program, {it.path for it in changed}).items():
-        scores[path] = scores[path] * (2 if weight >= _BY_IMPORT + _BY_NAME else 1) + weight  # type: ignore[assignment]
-    best = [path for path, score in scores.most_common(MAX_FILES) if score * 200 >= max(scores.values())]
-    return [TestFile(path, [it for it, _ in climb.tests[path].most_common() if it]) for path in best]
+    scores = {path: max(tests.values()) * (1 + len(tests)) ** 0.5 for path, tests in climb.tests.items()}
+    for path, weight in related.items():
+        scores[path] = scores.get(path, 0) * (2 if weight >= _BY_IMPORT + _BY_NAME else 1) + weight
+    least = max(scores.values(), default=0) / 200
+    ranked = sorted(own, key=lambda path: (not any(own[path].values()), -scores.get(path, 0)))
+    ranked += sorted(
+        (path for path in scores if path not in own and scores[path] >= least), key=lambda path: -scores[path]
+    )
+    files = []
+    for path in ranked[:FILES_LISTED]:
+        edited, reaching = own.get(path, {}), climb.tests[path]
+        tests = [
+            *sorted(edited, key=edited.__getitem__, reverse=True),
+            *sorted(reaching, key=reaching.__getitem__, reverse=True),
+        ]
+        files.append(TestFile(path, [test for test in dict.fromkeys(tests) if test], path in own))
+    return LikelyTests(files, len(ranked), bool(cuts))
 
 
 class _Climb:
@@ -59,85 +89,118 @@ class _Climb:
 
     def __init__(self, program: Program) -> None:
         self._program = program
-        self.tests: dict[str, Counter[Symbol | None]] = defaultdict(Counter)
+        self.tests: dict[str, dict[Symbol | None, float]] = defaultdict(dict)
+        """The weight of each test by its file. None stands for the file as a whole."""
         self._pending: dict[Located, float] = {}
         self._asked: set[str] = set()
         self._read: set[str] = set()
+        self._lines: dict[str, list[str]] = {}
+        self._heirs: dict[Located, list[Located]] = {}
 
     def note(self, located: Located, weight: float) -> None:
-        if is_test_code(located) and (test := self._test_around(located)):
-            self.tests[located.path][test] = max(self.tests[located.path][test], weight)  # type: ignore[assignment]
+        if test := self.test_around(located):
+            has_heirs = self.note_heirs_of_owner(Located(located.path, test), weight)
+            self._add(located.path, test, weight / 2 if has_heirs else weight)
         elif located.id not in self._asked and located.symbol.name:
             self._pending[located] = max(self._pending.get(located, 0), weight)
-            if is_test_code(located) and _holds_tests(located.path):
-                self.tests[located.path][None] = max(self.tests[located.path][None], weight / 2)  # type: ignore[assignment]
+            if is_named_as_tests(self._program, located.path):
+                self._add(located.path, None, weight / 2)
 
     def note_uses(self, uses: list[Use], weight: float) -> None:
         for use in uses:
             step = weight * _STEP.get(use.certainty, 0)
             if use.enclosing and step and use.role != "import":
                 self.note(Located(use.path, use.enclosing), step if use.role == "call" else step / 2)
-            elif step and category_of(use.path) == "test" and _holds_tests(use.path):
-                self.tests[use.path][None] = max(self.tests[use.path][None], step / 2)  # type: ignore[assignment]
+            elif step and is_named_as_tests(self._program, use.path):
+                self._add(use.path, None, step / 2)
+
+    def note_heirs_of_owner(self, test: Located, weight: float) -> bool:
+        """A test of a mixin or an abstract class runs only where it is inherited. Tells whether it is."""
+        owner = next((owner for owner in self._owners(test) if owner.symbol.kind in TYPE_KINDS), None)
+        if not owner or (AROUND_STEM.search(owner.symbol.name) and not _INHERITED.search(owner.symbol.signature)):
+            return False
+        if owner not in self._heirs:
+            declared = self._program.declared(owner)
+            self._heirs[owner] = implementations_of(self._program, [declared])[0] if declared else []
+        for heir in self._heirs[owner]:
+            self._add(heir.path, None, weight)
+        return bool(self._heirs[owner])
+
+    def test_around(self, located: Located) -> Symbol | None:
+        if not is_test_code(located) or not located.symbol.name:
+            return None
+        if located.path not in self._lines:
+            self._lines[located.path] = split_lines(self._program.text(located.path))
+        return enclosing_test(self._program, located, self._lines[located.path])
 
     def run(self) -> None:
-        files = self._program.catalog.files
-        while self._pending and len(self._asked) < MAX_ASKED:
+        while self._pending:
             located = max(self._pending, key=self._pending.__getitem__)
             weight = self._pending.pop(located)
-            best = max((max(it.values()) for it in self.tests.values()), default=0)
-            if weight < 0.5**MAX_LEVELS * _THROUGH_OWNER or weight * _SURE_ENOUGH < best:
-                break
-            holders = self._read.union(self._program.paths_holding(located.symbol.name))
-            if located.id not in self._asked and sum(files[it].size for it in holders) <= MAX_BYTES:
-                self._read = holders
+            best = max((max(tests.values()) for tests in self.tests.values()), default=0)
+            if weight * _SURE_ENOUGH < best:
+                return
+            if weight < 0.5**LEVELS * _THROUGH_OWNER or len(self._asked) >= ASKED.most:
+                ASKED.report()
+                return
+            if located.id not in self._asked:
+                self._asked.add(located.id)
                 self._ask(located, weight)
-            self._asked.add(located.id)
 
     def _ask(self, located: Located, weight: float) -> None:
         program, symbol = self._program, located.symbol
-        uses = find_uses(program, symbol.name, targets_of(program, [located]), enough=ENOUGH_USES).found
-        self.note_uses(uses, weight)
+        self.note_uses(self._uses(located), weight)
         if symbol.kind in TYPE_KINDS and (declared := program.declared(located)):
             for heir in implementations_of(program, [declared], is_source)[0]:
                 self.note(heir, weight)
         # An operator, a closure or a hook is run with no call that names it.
-        file = program.file(located.path)
-        owners = (
-            [it for it in file.outline.symbols if f"{it.qualified}.{symbol.name}" == symbol.qualified] if file else []
-        )
-        for owner in (it for it in owners if it.kind != "impl"):
-            self.note(Located(located.path, owner), weight * (0.8 if owner.kind in CALLABLE_KINDS else _THROUGH_OWNER))
+        for owner in self._owners(located):
+            self.note(owner, weight * (0.8 if owner.symbol.kind in CALLABLE_KINDS else _THROUGH_OWNER))
 
-    def _test_around(self, located: Located) -> Symbol | None:
-        """The test that a symbol is, or is inside."""
-        file = self._program.file(located.path)
-        for symbol in file.outline.enclosing(located.symbol.name_line) if file else ():
-            lead = file.text((file.whole_span(symbol)[0], file.name_span(symbol)[0])) if file else ""
-            is_named = _TEST_NAME.match(symbol.name) or _TEST_MARK.search(lead) or _NAMED_BY_TITLE.match(lead)
-            if symbol.kind in CALLABLE_KINDS and is_named and not lead.startswith(("describe", "context", "suite")):
-                return symbol
-        return None
+    def _uses(self, located: Located) -> list[Use]:
+        """Source is searched first, so the tests of a popular name need a search of their own."""
+        program, name = self._program, located.symbol.name
+        holders, found = program.paths_holding(name), list[Use]()
+        if self._may_read(holders):
+            search = find_uses(program, name, targets_of(program, [located]), enough=ENOUGH_USES)
+            found, holders = search.found, search.unread
+        tests = {path for path in holders if category_of(path) == "test"}
+        if tests and self._may_read(tests):
+            found = found + find_uses(program, name, targets_of(program, [located]), tests.__contains__).found
+        return found
+
+    def _may_read(self, paths: Collection[str]) -> bool:
+        read = self._read.union(paths)
+        if is_allowed := BYTES.allows(sum(self._program.catalog.files[path].size for path in read)):
+            self._read = read
+        return is_allowed
+
+    def _owners(self, located: Located) -> list[Located]:
+        path, symbol = located
+        return [
+            Located(path, owner)
+            for owner in outline_of(self._program, path).symbols
+            if f"{owner.qualified}.{symbol.name}" == symbol.qualified and owner.kind != "impl"
+        ]
+
+    def _add(self, path: str, test: Symbol | None, weight: float) -> None:
+        self.tests[path][test] = max(self.tests[path].get(test, 0), weight)
 
 
-def _holds_tests(path: str) -> bool:
-    """As opposed to their helpers and fixtures."""
-    name = path.rpartition("/")[2].rpartition(".")[0]
-    return (name != "conftest" and _AROUND_STEM.search(name) is not None) or path.endswith(".rs")
-
-
-def _by_imports_and_names(program: Program, paths: set[str]) -> dict[str, float]:
-    catalog, found = program.catalog, dict[str, float]()
-    stems = {_stem(path) for path in sorted(paths)[:MAX_ASKED] if is_source(path)}
-    folders = {path.split("/")[-2] for path in paths if "/" in path and is_source(path)}
-    for path in {it for stem in stems for it in program.paths_holding(stem) if category_of(it) == "test"}:
-        imports = set(re.findall(r"[\w-]+", " ".join(catalog.outline(catalog.files[path].content_id).imports)))
-        if imports & stems and _holds_tests(path):
+def _by_imports_and_names(program: Program, paths: list[str]) -> dict[str, float]:
+    found = dict[str, float]()
+    sources = [path for path in paths if is_source(path) and holds_code(program.catalog.files[path].language)]
+    stems = {_stem(path) for path in ASKED.take(sources)}
+    folders = {path.split("/")[-2] for path in sources if "/" in path}
+    for path in sorted({holder for stem in stems for holder in program.paths_holding(stem)}):
+        if is_named_as_tests(program, path) and stems.intersection(
+            re.findall(r"[\w-]+", " ".join(outline_of(program, path).imports))
+        ):
             found[path] = _BY_IMPORT
+    subjects = stems | folders
     for name, homes in program.paths_by_name.items():
-        if _holds_tests(name) and _AROUND_STEM.sub("", name.rpartition(".")[0]) in stems | folders:
-            tests = (it for it in homes if category_of(it) == "test" and holds_code(catalog.files[it].language))
-            found |= dict.fromkeys(tests, _BY_IMPORT + _BY_NAME)
+        if AROUND_STEM.sub("", name.rpartition(".")[0]) in subjects:
+            found |= {path: _BY_IMPORT + _BY_NAME for path in homes if is_named_as_tests(program, path)}
     return found
 
 

@@ -5,7 +5,9 @@ from typing import NamedTuple
 
 from rlm_lsp.base.text import shorten
 from rlm_lsp.semantics.uses import Use
+from rlm_lsp.tools.changes.files import Differences
 from rlm_lsp.tools.changes.find import Changes
+from rlm_lsp.tools.changes.repositories import is_range
 from rlm_lsp.tools.changes.symbols import Change, outermost
 from rlm_lsp.tools.phrasing import join_lines, lines_that_fit, plural
 from rlm_lsp.tools.references.find import is_aside
@@ -13,10 +15,11 @@ from rlm_lsp.tools.unsearched import some_of
 from rlm_lsp.tools.use_lines import COUNT, FILES, NAMES, use_rows
 
 DEFAULT_CHARS = 3000
-TEST_FILES_SHOWN = 5
 MOVES_SHOWN = 5
 
 _KINDS = ("signature", "removed", "body", "added")
+_NAMES_FOR_A_KIND = (1000, 80, 40, 12, 3, 1)
+_HEADINGS = {"removed": "left dangling:", "signature": "callers of", "body": "untouched callers of"}
 
 
 class _Detail(NamedTuple):
@@ -34,90 +37,110 @@ _DETAILS = (
 )
 
 
-def render_changes(found: Changes, base: str, tests: list[str], budget: int) -> str:
-    since = f"since {shorten(base, 40) or 'HEAD'}" if found.commit else "with no commit yet"
-    if not found.files:
-        return f"No changes {since}."
-    header = f"{plural(found.files, 'file')} changed {since}"
-    more = f" ({len(tests) - TEST_FILES_SHOWN} more files are less likely)" if tests[TEST_FILES_SHOWN:] else ""
-    footer = join_lines(
-        f"== tests to try first, a lead and no proof{more}"
-        if tests
-        else "No test was found that reaches it."
-        if found.changed
-        else "",
-        *lines_that_fit(tests[:TEST_FILES_SHOWN], budget // 4),
-        f"Symbols were not compared in {plural(found.files_past_limit, 'file')}: give a path."
-        if found.files_past_limit
-        else "",
-        f"The callers of {plural(found.not_followed, 'symbol')} were not looked for: give a path."
-        if found.not_followed
-        else "",
-    )
+def render_changes(found: Changes, base: str, runs: list[str], files_run: int, budget: int) -> str:
+    """`runs` are the commands for the first `files_run` test files, and the paths of those that have none."""
+    differences = found.differences
+    period = f"{'in' if is_range(base) else 'since'} {shorten(base, 90) or 'HEAD'}"
+    if not any(comparison.old for comparison in found.comparisons):
+        period = "with no commit yet"
+    count = len(differences.files) + differences.hidden_files
+    if not count:
+        is_sure = not (differences.maybe_touched or found.not_compared)
+        return f"No changes {period}." if is_sure else f"Nothing is known to have changed {period}."
+    header = join_lines(f"{plural(count, 'file')} changed {period}", *_warnings(differences))
+    footer = join_lines(_tests_heading(found, files_run), *runs)
     room = budget - len(header) - len(footer) - 2
-    reach = len(join_lines(*_caller_lines(found, _DETAILS[2])))
-    changed = _within(list(_changed_lines(found)), max(room - reach, room // 2))
+    changed_room = max(room - len(join_lines(*_caller_lines(found, _DETAILS[2]))), room // 2)
+    for most in _NAMES_FOR_A_KIND:
+        if len(join_lines(*(lines := list(_changed_lines(differences, most))))) <= changed_room:
+            break
+    changed = _within(lines, changed_room)
     for detail in _DETAILS:
         if len(join_lines(changed, *(callers := list(_caller_lines(found, detail))))) <= room:
             break
     return join_lines(header, changed, _within(callers, room - len(changed) - 1), footer)
 
 
+def notes_on(found: Changes) -> Iterator[str]:
+    """What qualifies the whole reply."""
+    folders_by_cause: dict[str, list[str]] = {}
+    for folder, cause in found.not_compared.items():
+        folders_by_cause.setdefault(cause, []).append(folder or ".")
+    for cause, folders in folders_by_cause.items():
+        yield f"The repository in {some_of(folders)} was not compared. {cause}"
+    if paths := found.differences.maybe_touched:
+        yield f"Git's filters are never run, so {some_of(paths)} may have been edited or only touched."
+    if any(comparison.is_tip_to_tip for comparison in found.comparisons):
+        yield "The ends have no merge base, so what only the first one added is shown as removed."
+    if found.differences.changed and any(comparison.new for comparison in found.comparisons):
+        yield "Callers and tests are those of the work tree."
+
+
+def _warnings(differences: Differences) -> Iterator[str]:
+    conflicted = [file.path for file in differences.files if file.state == "conflicted"]
+    if conflicted:
+        yield f"unresolved conflict: {some_of(conflicted)}"
+    if problems := [f"{path} ({why})" for path, why in differences.problems.items() if path not in conflicted]:
+        yield f"no longer parses: {some_of(problems)}"
+
+
+def _tests_heading(found: Changes, files_run: int) -> str:
+    if not found.tests.files:
+        return "No test was found that reaches it." if found.differences.changed and not found.tests.is_cut else ""
+    more = found.tests.total - files_run
+    return "== tests to try first, a lead and no proof" + (f" ({plural(more, 'file')} left out)" if more else "")
+
+
 def _within(lines: list[str], room: int) -> str:
     if len(join_lines(*lines)) <= room:
         return join_lines(*lines)
-    kept = lines_that_fit(lines, room - 40)
-    return join_lines(*kept, f"{len(lines) - len(kept):,} more lines: give a path.")
+    kept = lines_that_fit((shorten(line, max(room // 2, 40)) for line in lines), room - 40)
+    return join_lines(*kept, f"{len(lines) - len(kept):,} more lines: give a path." if lines[len(kept) :] else "")
 
 
-def _changed_lines(found: Changes) -> Iterator[str]:
+def _changed_lines(differences: Differences, most_names: int) -> Iterator[str]:
     by_file: dict[str, list[Change]] = {}
-    for change in outermost(found.changed):
+    for change in outermost(differences.changed):
         by_file.setdefault(change.located.path, []).append(change)
     for path, changes in by_file.items():
-        parts = (_names(kind, [it for it in changes if it.kind == kind]) for kind in _KINDS)
-        yield f"{path}: {'; '.join(filter(None, parts))}"
-        for change in changes:
-            if (
-                change.kind == "signature"
-                and change.old
-                and change.old.symbol.signature != change.located.symbol.signature
-            ):
-                yield "  " + " => ".join(shorten(it.symbol.signature, 120) for it in (change.old, change.located))
-    yield from (f"moved: {it.old} => {it.new}" for it in found.moved[:MOVES_SHOWN])
-    if found.moved[MOVES_SHOWN:]:
-        yield f"moved: {len(found.moved) - MOVES_SHOWN:,} more"
+        by_kind = {kind: [change for change in changes if change.kind == kind] for kind in _KINDS}
+        yield f"{path}: {'; '.join(_names(kind, some, most_names) for kind, some in by_kind.items() if some)}"
+        for change in by_kind["signature"][:most_names]:
+            if change.old and change.old.symbol.signature != change.located.symbol.signature:
+                yield "  " + " => ".join(shorten(side.symbol.signature, 120) for side in (change.old, change.located))
+    yield from (f"moved: {file.old} => {file.new}" for file in differences.moved[:MOVES_SHOWN])
+    if differences.moved[MOVES_SHOWN:]:
+        yield f"moved: {len(differences.moved) - MOVES_SHOWN:,} more"
     others: dict[str, list[str]] = {}
-    for file in found.other_files:
-        others.setdefault("added" if not file.old else "edited" if file.new else "deleted", []).append(file.path)
+    for file in differences.other_files:
+        label = "added" if not file.old else "edited" if file.new else "deleted"
+        others.setdefault("no longer tracked" if file.state == "untracked" else label, []).append(file.path)
     yield from (f"also {label}: {some_of(paths)}" for label, paths in others.items())
+    if differences.hidden_files:
+        yield f"also {plural(differences.hidden_files, 'file')} that may not be read"
 
 
-def _names(kind: str, changes: list[Change]) -> str:
-    symbols = [it.located.symbol for it in changes]
-    names = [
-        (it.qualified + (f" L{it.name_line}" if kind != "removed" else "")) if it.name else "(top level)"
-        for it in symbols
-    ]
-    return f"{kind} {', '.join(names) if len(names) <= 12 or kind != 'added' else some_of(names)}" if names else ""
+def _names(kind: str, changes: list[Change], most: int) -> str:
+    most = min(most, 12) if kind == "added" else most
+    names = (
+        (symbol.qualified + (f" L{symbol.name_line}" if kind != "removed" else "")) if symbol.name else "(top level)"
+        for symbol in (change.located.symbol for change in changes[:most])
+    )
+    return f"{kind} {', '.join(names)}" + (f" and {len(changes) - most:,} more" if changes[most:] else "")
 
 
 def _caller_lines(found: Changes, detail: _Detail) -> Iterator[str]:
     for change, uses in found.callers.items():
-        name, is_breaking = change.located.symbol.qualified, change.kind != "body"
-        source, tests = [it for it in uses if not is_aside(it)], [it for it in uses if is_aside(it)]
+        is_breaking = change.kind != "body"
+        source, tests = [use for use in uses if not is_aside(use)], [use for use in uses if is_aside(use)]
         if source or is_breaking:
-            yield f"== left dangling: {name}" if change.kind == "removed" else f"== untouched callers of {name}"
+            yield f"== {_HEADINGS[change.kind]} {change.located.symbol.qualified}"
             yield from _by_certainty(source, detail.breaking if is_breaking else detail.others)
-            yield from (
-                row.text
-                for row in use_rows(
-                    tests if is_breaking else (), min(detail.others, FILES if len(tests) > 5 else NAMES)
-                )
-            )
+        if is_breaking:
+            yield from (row.text for row in use_rows(tests, min(detail.others, FILES if len(tests) > 5 else NAMES)))
 
 
 def _by_certainty(uses: list[Use], detail: int) -> Iterator[str]:
     for certainty in ("resolved", "indirect", "possible"):
-        if rows := [row.text for row in use_rows([it for it in uses if it.certainty == certainty], detail)]:
+        if rows := [row.text for row in use_rows([use for use in uses if use.certainty == certainty], detail)]:
             yield from rows if certainty == "resolved" else [f"{certainty}:", *rows]

@@ -12,7 +12,10 @@ GIT_SECONDS = 60
 _REPOSITORY_VARIABLES = {"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR"}
 # A partial clone would fetch a missing object, through whatever command its remote names.
 _VARIABLES = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "", "LC_ALL": "C"}
-_SETTINGS = ("core.fsmonitor=false", f"core.hooksPath={os.devnull}", "log.showSignature=false")
+_SETTINGS = (
+    *("core.fsmonitor=false", f"core.hooksPath={os.devnull}", "log.showSignature=false"),
+    "diff.autoRefreshIndex=true",  # Otherwise a file that was only touched counts as edited.
+)
 _NO_DIFF_PROGRAMS = ("--no-ext-diff", "--no-textconv", "--no-color")
 # Git looks into a submodule's files with that submodule's own configuration.
 _NOT_INTO_SUBMODULES = "--ignore-submodules=dirty"
@@ -100,6 +103,14 @@ def is_linked_work_tree(folder: Path) -> bool:
         return False
 
 
+def filtered_paths(folder: Path, paths: list[str]) -> list[str]:
+    """Those of the paths that git would pass through a filter, such as LFS or git-crypt, which we never let it run."""
+    if not paths or not (filters := _filters(folder)):
+        return []
+    fields = git_text(folder, "check-attr", "-z", "--stdin", "filter", stdin="\0".join(paths)).split("\0")[:-1]
+    return [path for path, name in zip(fields[::3], fields[2::3], strict=True) if f"filter.{name}" in filters]
+
+
 def _program(folder: Path) -> str:
     """Given a bare name, Windows would look in the current folder first, as would a relative entry in PATH."""
     holds_programs = Path(os.path.expanduser("~")).is_relative_to(folder)
@@ -111,10 +122,14 @@ def _program(folder: Path) -> str:
     raise GitError("git is not installed, or not on PATH")
 
 
+def _filters(folder: Path) -> set[str]:
+    keys = git_text(folder, "config", "-z", "--name-only", "--get-regexp", r"^filter\.", statuses=(0, 1))
+    return {key.rpartition(".")[0] for key in keys.split("\0") if key}
+
+
 def _settings_against_filters(folder: Path) -> list[str]:
     """Git passes a work tree's file through its `clean` filter before comparing it."""
-    keys = git_text(folder, "config", "-z", "--name-only", "--get-regexp", r"^filter\.", statuses=(0, 1))
-    filters = {key.rpartition(".")[0] for key in keys.split("\0") if key}
+    filters = _filters(folder)
     if any("=" in name for name in filters):
         raise GitError("git was not run, since a filter with = in its name can't be switched off")
     return [f"{name}.{setting}" for name in filters for setting in ("clean=", "smudge=", "process=", "required=false")]
