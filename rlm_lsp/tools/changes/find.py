@@ -17,7 +17,9 @@ from rlm_lsp.tools.changes.tests import LikelyTests, likely_tests
 from rlm_lsp.tools.unsearched import some_of
 from rlm_lsp.workspace.workspace import Workspace
 
-FOLLOWED = Limit(40, "Callers were looked for of only {most} of {count:,} symbols; a narrower path covers the rest.")
+FOLLOWED = Limit(
+    40, "Only {most} of {count:,} symbols were followed to their callers; a narrower path covers the rest."
+)
 CALLER_BYTES = Limit(10_000_000, "The callers of {names} were not looked for, since too many files spell the name.")
 CALLERS = Limit(200, "Not all the callers of {names} are listed, since there are so many.")
 

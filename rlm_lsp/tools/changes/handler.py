@@ -20,14 +20,16 @@ FILES_RUN = 5
 
 
 def handle(call: Call, params: ChangesParams) -> Reply:
-    base, budget = params.base.strip(), call.budget(DEFAULT_CHARS)
+    base = params.base.strip()
     with program_of(call.workspace) as program:
         found = find_changes(call.workspace, program, base, params.path)
-        notes = join_lines(*notes_on(found), program.catalog.progress_note)
+        notes = [note for note in (*notes_on(found), program.catalog.progress_note) if note]
         files = found.tests.files
         chosen = files[: FILES_RUN + sum(file.is_changed for file in files)]
-        by_path = {file.path: command_for(program, file.path) for file in chosen}
+        repositories = [comparison.folder for comparison in found.comparisons]
+        by_path = {file.path: command_for(program, file.path, repositories) for file in chosen}
         tests = [test for file in files for test in _tests_json(program, file)]
+    budget = call.budget(DEFAULT_CHARS, notes)
     while len(by_path) > 1 and len(join_lines(*_runs(by_path))) > budget // 3:
         by_path.popitem()
     differences, outermost = found.differences, found.comparisons[0]
@@ -52,8 +54,7 @@ def handle(call: Call, params: ChangesParams) -> Reply:
             ],
         }
 
-    text = render_changes(found, base, _runs(by_path), len(by_path), budget - len(notes))
-    return Reply(join_lines(text, notes), data)
+    return Reply(render_changes(found, base, _runs(by_path), len(by_path), budget), data, notes=notes)
 
 
 def _commands(by_path: dict[str, Command | None]) -> list[Command]:

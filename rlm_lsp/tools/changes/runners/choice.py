@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from rlm_lsp.semantics.program import Program
 from rlm_lsp.syntax.outline import Symbol
-from rlm_lsp.tools.changes.runners.command import Command, nearest_folder, path_argument
+from rlm_lsp.tools.changes.runners.command import Command, folders_above, nearest_folder, path_argument
 from rlm_lsp.tools.changes.runners.compiled import cargo_command, dotnet_command, go_command, jvm_command
 from rlm_lsp.tools.changes.runners.javascript import javascript_command
 from rlm_lsp.tools.changes.runners.python import python_command, python_names
@@ -30,7 +30,6 @@ def _php_command(program: Program, path: str) -> Command:
 
 
 _RUNNERS: dict[str | None, Callable[[Program, str], Command | None]] = {
-    "python": python_command,
     **dict.fromkeys(("javascript", "typescript", "tsx"), javascript_command),
     "go": go_command,
     "rust": cargo_command,
@@ -41,8 +40,13 @@ _RUNNERS: dict[str | None, Callable[[Program, str], Command | None]] = {
 }
 
 
-def command_for(program: Program, path: str) -> Command | None:
-    runner = _RUNNERS.get(program.catalog.files[path].language)
+def command_for(program: Program, path: str, repositories: list[str]) -> Command | None:
+    """`repositories` are the folders of the workspace's repositories."""
+    language = program.catalog.files[path].language
+    if language == "python":
+        top = next((folder for folder in folders_above(path) if folder[:-1] in repositories), "")
+        return python_command(program, path, top)
+    runner = _RUNNERS.get(language)
     return runner(program, path) if runner else None
 
 

@@ -11,12 +11,13 @@ _DJANGO_SCRIPTS = {"manage.py": ("test",), "runtests.py": ()}
 _PROJECT_FILES = ("pyproject.toml", "setup.py", "manage.py", "requirements.txt")
 
 
-def python_command(program: Program, path: str) -> Command:
+def python_command(program: Program, path: str, top: str) -> Command:
+    """Python needs no manifest, so with none the tests run in `top`, the folder of their repository."""
     if script := _django_script(program, path):
         folder, name = script
         return Command(folder, ("python", name, *_DJANGO_SCRIPTS[name]), ((_module(path, folder),),))
     configured = _pytest_folder(program, path)
-    folder = (nearest_folder(program, path, *_PROJECT_FILES) or "") if configured is None else configured
+    folder = (nearest_folder(program, path, *_PROJECT_FILES) or top) if configured is None else configured
     target = path_argument(path, folder)
     if "[" in target:  # pytest would take it for the start of a test's parameters.
         target = target.partition("[")[0].rpartition("/")[0] or "."
