@@ -171,7 +171,8 @@ def test_agentic_research_can_neither_write_nor_recurse(product, claude):
     # However much the project allows the main agent, the child gets none of it.
     permissions = {"allow": ["Bash", "Edit", "Write"], "deny": ["Read(private/**)"], "defaultMode": "acceptEdits"}
     settings = {".claude/settings.json": json.dumps({"permissions": permissions})}
-    root = indexed(product, FILES | settings | dict.fromkeys([*secrets, "private/a.py"], "hunter2"))
+    secrets.append("local_settings.py")
+    root = indexed(product, FILES | settings | dict.fromkeys([*secrets, "private/a.py"], "PASSWORD = 'hunter2'"))
     outside = product.project({"a.py": "hunter2"})
     _, _, env = set_up(product, claude, root, "project")
     read, grep = use("Read", file_path=str(root / "steps.py")), use("Grep", pattern="hunter", output_mode="content")

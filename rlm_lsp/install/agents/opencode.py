@@ -49,7 +49,7 @@ class Opencode(ServerInstallation):
                 if rules.get(tool) == "ask":
                     self.config.remove("permission", tool)
             elif not _action(own, tool):
-                self.config.put("permission", tool, value="ask")
+                self.config.put("permission", value=self.config.data.get("permission", {}) | {tool: "ask"})
 
     def remove_settings(self) -> None:
         rules = self.config.data.get("permission")
