@@ -106,7 +106,7 @@ def _plain_name(text: str) -> str:
     # What comes before the first bracket may be only a qualifier, which is the name of something else.
     if (
         not written
-        or (written["name"].endswith((".", "::", "->")) and "(" in code)
+        or (written["name"].endswith((".", "::", "->")) and re.search(r"\(|<(?!init>)", code))
         or _goes_on(code, written.end("name"))
     ):
         return text

@@ -66,6 +66,8 @@ def test_context(agent):
         ("maxsize", "2: MAXSIZE"),
         ("Maxsize", "No match"),
         ("(?i)Maxsize", "2: MAXSIZE"),
+        ("(?x) max_ size # A comment", "4: if self"),
+        pytest.param("(?i)" * 400 + "|".join(["medlar"] * 400), "2,medlar", id="many flags"),
         ("feed(", "searched as plain text"),
         ("items[0]", "hold it as plain text"),
         ('"{e}', "5: raise"),

@@ -45,6 +45,7 @@ def test_a_name_is_taken_out_of_its_syntax(text):
         "L120",
         "cart.(Basket).(Bag).add",
         "cart(one)[0].add(item)",
+        "Cart.<lambda>",
         "cart(a(b(c))).add()",
         "cart(one)?.add(item)",
         "$cart(one)->add(item)",

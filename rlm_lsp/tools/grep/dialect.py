@@ -124,16 +124,27 @@ def _set_for_regex_module(token: str) -> str:
 
 def _with_scoped_flags(tokens: Iterable[str]) -> Iterator[str]:
     """A flag lasts to the end of its group, so `a(?i)b|c` becomes `a(?i:b)|(?i:c)`."""
-    in_force: list[list[str]] = [[]]
+    in_force: list[dict[str, bool]] = [{}]
     for token in tokens:
-        if _FLAGS.fullmatch(token) and token.endswith(")"):
-            in_force[-1].append(token[:-1] + ":")
-            yield in_force[-1][-1]
+        if (flags := _FLAGS.fullmatch(token)) and token.endswith(")"):
+            yield _closing(in_force[-1])
+            in_force[-1] |= dict.fromkeys(flags[1], True) | dict.fromkeys(flags[2] or "", False)
+            yield _opening(in_force[-1])
         elif token == "|":
-            yield from (*")" * len(in_force[-1]), token, *in_force[-1])
+            yield from (_closing(in_force[-1]), token, _opening(in_force[-1]))
         elif token == ")" and len(in_force) > 1:
-            yield from ")" * (len(in_force.pop()) + 1)
+            yield from (_closing(in_force.pop()), token)
         else:
-            in_force += [[]] if token.startswith("(") else []
+            in_force += [{}] if token.startswith("(") else []
             yield token
-    yield from ")" * len(in_force[0])
+    yield _closing(in_force[0])
+
+
+def _opening(flags: dict[str, bool]) -> str:
+    on, off = ("".join(flag for flag, is_on in flags.items() if is_on == wanted) for wanted in (True, False))
+    return f"(?{on}{'-' if off else ''}{off}:" if flags else ""
+
+
+def _closing(flags: dict[str, bool]) -> str:
+    """In verbose mode, a line end closes any comment first."""
+    return "\n)" if flags.get("x") else ")" if flags else ""
