@@ -1,0 +1,1 @@
+"""What expressions, declarations and written types hold, with a module for each construct."""
