@@ -260,11 +260,11 @@ class SearchParams(Params):
 @request(
     "rlm/changes",
     "tools.changes.handler:handle",
-    Tool("rlm_changes", "Symbols changed since a git ref (HEAD), with their callers and the tests to run."),
+    Tool("rlm_changes", "Symbols changed since a git ref (HEAD) or in A..B, with their callers and the tests to run."),
     command=Command("changes", "list the changed symbols, their callers and the tests to run"),
 )
 class ChangesParams(Params):
-    base: str = parameter(default="", cli=Argument("--base REF", "the commit or branch to compare (default: HEAD)"))
+    base: str = parameter(default="", cli=Argument("--base REF", "a commit, branch or range (default: HEAD)"))
     path: str = parameter(default="", cli=_SCOPE)
 
 

@@ -152,6 +152,15 @@ def test_each_repository_of_a_folder_is_compared(product):
     assert "The repository in service was not compared. No commit or branch 'release'" in found["text"]
 
 
+def test_a_damaged_repository_is_named_and_hides_no_other(product, root):
+    write_files(
+        root, {"lib/.git": "gitdir: nowhere\n", "lib/tare.py": "", "farm/scale.py": SCALE.replace("- 1", "- 2")}
+    )
+    found = product.data(root, "changes")
+    assert changed(found) == {"net": "body"}
+    assert "The repository in lib was not compared." in found["text"]
+
+
 def test_a_submodule_is_compared_with_the_commit_that_its_parent_records(product, root):
     product.git(root, "submodule", "add", "-q", repository(product, {"tare.py": "def tare(): ...\n"}), "lib")
     commit(product, root)

@@ -22,7 +22,9 @@ PYTEST = {
     "api/setup.cfg": "[tool:pytest]\n",
     "api/manage.py": "",
     "api/scale.py": PYTHON,
-    "api/tests/base.py": "from scale import weigh\n\n\nclass Checks:\n    def test_it(self):\n        assert weigh(1) == 2\n",
+    "api/tests/base.py": (
+        "from scale import weigh\n\n\nclass Checks:\n    def test_it(self):\n        assert weigh(1) == 2\n"
+    ),
     "api/tests/test_small.py": "from base import Checks\n\n\nclass TestSmall(Checks): ...\n",
     "api/tests/[id]/test_page.py": "import scale\n\n\ndef test_page():\n    assert scale.weigh(1) == 2\n",
 }
@@ -54,7 +56,9 @@ JEST_WITH_SETTINGS = {
     "package.json": '{"scripts": {"test": "jest --config unit.json"}}',
     "unit.json": '{"globals": {"TWO": 2}}',
     "scale.js": JEST["app/scale.js"],
-    "__tests__/small.js": 'const { weigh } = require("../scale");\nit.each([1])("takes %i", (n) => expect(weigh(n)).toBe(TWO));',
+    "__tests__/small.js": (
+        'const { weigh } = require("../scale");\nit.each([1])("takes %i", (n) => expect(weigh(n)).toBe(TWO));'
+    ),
 }
 VITEST = {
     "package.json": '{"devDependencies": {"jest": "^30"}}',
@@ -79,7 +83,8 @@ GO_SUITE = GO | {
     + "\nfunc TestOther(t *testing.T) {}\n",
     "api/scale/suite_test.go": (
         'package scale\n\nimport (\n\t"reflect"\n\t"testing"\n)\n\ntype Suite struct{}\n\n'
-        "func TestSuite(t *testing.T) { reflect.ValueOf(&Suite{}).Method(0).Call([]reflect.Value{reflect.ValueOf(t)}) }\n"
+        "func TestSuite(t *testing.T) {\n"
+        "\treflect.ValueOf(&Suite{}).Method(0).Call([]reflect.Value{reflect.ValueOf(t)})\n}\n"
     ),
 }
 
@@ -88,7 +93,9 @@ CRATE = {"shop/Cargo.toml": '[package]\nname = "shop"\nversion = "0.1.0"\neditio
 CARGO = CRATE | {
     "shop/src/lib.rs": RUST,
     "shop/tests/all/main.rs": "mod weights;\n",
-    "shop/tests/all/weights.rs": '#![cfg(feature = "slow")]\n\n#[test]\nfn small() {\n    assert_eq!(shop::weigh(1), 2);\n}\n',
+    "shop/tests/all/weights.rs": (
+        '#![cfg(feature = "slow")]\n\n#[test]\nfn small() {\n    assert_eq!(shop::weigh(1), 2);\n}\n'
+    ),
 }
 CARGO_BINARY = CRATE | {
     "shop/src/lib.rs": "",

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from rlm_lsp.base.limits import Limit
 from rlm_lsp.semantics.files import CodeFile
 from rlm_lsp.semantics.program import Located, Program
 from rlm_lsp.semantics.uses import Use, find_uses
@@ -11,12 +12,15 @@ from rlm_lsp.semantics.verdicts import BUILT_IN_METHODS, Certainty
 from rlm_lsp.syntax.facts.chains import receiver_end
 from rlm_lsp.syntax.facts.records import Span
 
-MAX_USES = 400
+USES = Limit(400, "Not all the uses of {name} were checked, since there are so many.")
 
 
 def dangling_uses(program: Program, removed: Located, family: str) -> Iterator[Use]:
     """`resolved` here means that the use can only have meant what was removed."""
-    for use in find_uses(program, removed.symbol.name, [], enough=MAX_USES).found:
+    search = find_uses(program, removed.symbol.name, [], enough=USES.most)
+    if search.unread:
+        USES.report(name=removed.symbol.name)
+    for use in search.found:
         file = program.file(use.path)
         if file and file.rules.family == family and use.certainty != "text":
             span = file.offset(use.line, use.column), file.offset(use.line, use.end_column)

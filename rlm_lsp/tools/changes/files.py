@@ -45,9 +45,10 @@ class Differences:
 
 def find_differences(workspace: Workspace, catalog: Catalog, comparisons: list[Comparison], scope: str) -> Differences:
     found, readable = Differences(), []
+    unindexed = {*catalog.pending_files, *catalog.binary_files, *(path for path in catalog.left_out if path[-1] != "/")}
     for change in _files_in(workspace, comparisons, scope):
-        if not change.old and not change.comparison.new and not _is_listed(catalog, change.new):
-            continue  # Such as the files of a virtual environment.
+        if not (change.old or change.comparison.new or change.new in catalog.files or change.new in unindexed):
+            continue  # No listing holds it, as with the files of a virtual environment.
         if _may_read(workspace, change):
             readable.append(change)
         elif change.path in catalog.left_out and not change.is_moved:
@@ -79,11 +80,6 @@ def _files_in(workspace: Workspace, comparisons: list[Comparison], scope: str) -
         for path, change in by_path.items()
         if (is_within(change.new, scope) or is_within(change.old, scope)) and path.rstrip("/") not in compared
     ]
-
-
-def _is_listed(catalog: Catalog, path: str) -> bool:
-    listings = (catalog.files, catalog.left_out, catalog.pending_files, catalog.binary_files)
-    return not path.endswith("/") and any(path in listing for listing in listings)
 
 
 def _may_read(workspace: Workspace, change: FileChange) -> bool:

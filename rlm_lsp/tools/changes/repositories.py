@@ -51,6 +51,8 @@ def comparisons_in(root: Path, catalog: Catalog, scope: str, base: str) -> tuple
     for folder in folders:
         parent = next((outer for outer in reversed(found) if is_within(folder, outer.folder)), None)
         try:
+            if folder:  # It may be damaged, or belong to another user.
+                git_text(root / folder, "rev-parse", "--show-toplevel")
             found.append((parent and _of_submodule(root, folder, parent)) or _of_repository(root, folder, base))
         except RlmError as error:
             failures[folder] = str(error)
