@@ -1,0 +1,92 @@
+"""What a module offers to its importers, and what scripts and `declare global` offer to every file."""
+
+import re
+
+from rlm_lsp.ir.nodes import Declaration, File, Node
+from rlm_lsp.languages.ecmascript.lower_assignments import GLOBAL_OBJECTS, WHOLE_MODULE
+from rlm_lsp.resolve.interface import Lookup, Resolver
+from rlm_lsp.resolve.members import follow_aliases, member_of
+from rlm_lsp.resolve.memo import memoized, recursive
+from rlm_lsp.resolve.names import is_found
+from rlm_lsp.resolve.values import ANYTHING, Module, Resolution, candidates_for, merged
+
+COMPONENT_SUFFIXES = (".vue", ".svelte", ".astro")
+
+_MODULE_SYNTAX = re.compile(r"^[ \t]*(?:import\b(?!\()|export\b|module\.exports\b|exports\.)", re.M)
+_ADDS_GLOBALS = re.compile(rf"\bdeclare\s+global\b|\b(?:{'|'.join(GLOBAL_OBJECTS)})\.[\w$]+\s*=[^=]")
+
+
+@recursive(())
+def exported(resolver: Resolver, file: File, lookup: Lookup) -> Resolution:
+    """`lookup` has no node, so that all who import a name share the answer."""
+    language = resolver.language(file)
+    declared = [found for found in file.top.named(lookup.name) if language.admits(found, lookup)]
+    declared = [found for found in declared if found.kind == "export" or "exported" in found.flags] or (
+        declared if file.path.endswith(".d.ts") else []
+    )
+    if declared:
+        return follow_aliases(resolver, candidates_for(declared), lookup)
+    if whole := whole_module(resolver, file):
+        holders = resolver.values_of(whole)
+        if lookup.name != "default":
+            return member_of(resolver, holders, lookup)
+        return whole
+    if lookup.name == "default":
+        return () if file.path.endswith(COMPONENT_SUFFIXES) else (Module(file.path),)
+    passed_on = merged(
+        _member(resolver, source, lookup) for star in file.derived(_stars) for source in resolver.resolve(star)
+    )
+    return tuple(answer for answer in passed_on if is_found((answer,))) or passed_on
+
+
+def _member(resolver: Resolver, source: object, lookup: Lookup) -> Resolution:
+    if isinstance(source, Module):
+        return exported(resolver, file, lookup) if (file := resolver.file(source.key)) else ANYTHING
+    return member_of(resolver, resolver.values_of((source,)), lookup)  # type: ignore[arg-type]
+
+
+def _stars(file: File) -> list[Node]:
+    return [node for node in file.nodes_of_kind("import") if "exported" in node.flags]
+
+
+def whole_module(resolver: Resolver, file: File) -> Resolution:
+    """What `module.exports` is set to."""
+    return follow_aliases(resolver, candidates_for(file.top.named(WHOLE_MODULE)), Lookup(WHOLE_MODULE, file))
+
+
+@memoized
+def globals_named(resolver: Resolver, name: str) -> list[Declaration]:
+    paths = [path for path in resolver.paths_defining(name) if _may_add_globals(resolver, path)]
+    found: list[Declaration] = []
+    for file in resolver.files(paths):
+        is_script = _is_script(resolver, file.path)
+        found += (
+            declared
+            for declared in file.top.named(name)
+            if "static" in declared.flags or (is_script and declared.kind != "import")
+        )
+        found += (declared for block in file.declarations_named("global") for declared in block.members(name))
+    return found
+
+
+@memoized
+def _may_add_globals(resolver: Resolver, path: str) -> bool:
+    if resolver.family_at(path) != "ecmascript":
+        return False
+    return _is_script(resolver, path) or bool(_ADDS_GLOBALS.search(resolver.text(path)))
+
+
+@memoized
+def _is_script(resolver: Resolver, path: str) -> bool:
+    return not path.endswith((".mjs", ".mts", ".cjs", ".cts", *COMPONENT_SUFFIXES)) and not _MODULE_SYNTAX.search(
+        resolver.text(path)
+    )
+
+
+@memoized
+def augmentations(resolver: Resolver, name: str) -> list[Declaration]:
+    """The interfaces of a name within `declare module "x"` blocks."""
+    paths = [path for path in resolver.paths_defining(name) if resolver.family_at(path) == "ecmascript"]
+    files = resolver.files(path for path in paths if "declare module" in resolver.text(path))
+    declared = (found for file in files for found in file.declarations_named(name) if found.kind == "interface")
+    return [found for found in declared if found.parent and found.parent.name.startswith('"')]

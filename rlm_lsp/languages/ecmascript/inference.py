@@ -1,0 +1,141 @@
+"""The types and values that follow rules of TypeScript's own: utility types, signatures, overloads and `bind`."""
+
+from rlm_lsp.ir.nodes import Node
+from rlm_lsp.languages.ecmascript.lower_types import CALL, CONSTRUCT
+from rlm_lsp.resolve.hierarchy import upper_bounds
+from rlm_lsp.resolve.infer.protocols import part_of, take
+from rlm_lsp.resolve.infer.types import instance_of
+from rlm_lsp.resolve.infer.variables import read
+from rlm_lsp.resolve.interface import Lookup, Resolver
+from rlm_lsp.resolve.members import inherited_member, member_of
+from rlm_lsp.resolve.overloads import fill, takes
+from rlm_lsp.resolve.unification import signature_of
+from rlm_lsp.resolve.values import (
+    ANYTHING,
+    Class,
+    External,
+    Function,
+    Instance,
+    Tuple,
+    Value,
+    Values,
+    candidates_in,
+    union,
+)
+
+_PRIMITIVES = ("String", "Number", "Boolean")
+_UTILITIES = ("Awaited", "ReturnType", "InstanceType", "Parameters")
+
+
+def special_type(resolver: Resolver, node: Node) -> Values | None:
+    children = node.children
+    if node.kind == "index" and len(children) == 2:
+        return _property_type(resolver, resolver.instances_of(children[0]), children[1])
+    if node.kind == "generic" and len(children) == 2 and (name := children[0].text) in _UTILITIES:
+        if resolver.resolve(children[0]) == (External(name),):
+            return _utility(resolver, node, name, resolver.instances_of(children[1])) or ANYTHING
+    return resolver.infer(node) if node.kind == "is" else None
+
+
+def _property_type(resolver: Resolver, holders: Values, key: Node) -> Values:
+    if key.kind == "string":
+        return resolver.values_of(member_of(resolver, holders, Lookup(key.text, key.file, "value")))
+    if key.source.isdecimal():
+        return part_of(resolver, key.file, holders, int(key.source[:4]))
+    return take(resolver, key.file, "index", holders)
+
+
+def _utility(resolver: Resolver, node: Node, name: str, given: Values) -> Values:
+    if name == "Awaited":
+        return _awaited(resolver, node, given)
+    if name == "Parameters":
+        signatures = (signature_of(resolver, value) for value in given)
+        return tuple(Tuple(signature.parameters) for signature in signatures if signature)
+    return resolver.call(given) if name == "ReturnType" else union(map(instance_of, given))
+
+
+def _awaited(resolver: Resolver, node: Node, values: Values) -> Values:
+    """A promise of a promise is one promise."""
+    return take(resolver, node.file, "await", take(resolver, node.file, "await", values))
+
+
+def special_value(resolver: Resolver, node: Node) -> Values | None:
+    match node.kind:
+        case "name" | "member" if (call := node.call) and call.kind == "call":
+            return _fitting(resolver, union(_signatures(resolver, value, CALL) for value in read(resolver, node)), call)
+        case "member" if node.text == "prototype":
+            return union(map(instance_of, resolver.infer(node.children[0])))
+        case "call" if node.callee.kind == "member":
+            return _method_call(resolver, node, node.callee)
+        case "new" if node.children[0].kind != "generic":
+            made = resolver.infer(node.children[0])
+            if made and all(isinstance(value, Instance) for value in made):
+                signatures = union(_signatures(resolver, value, CONSTRUCT) for value in made)
+                return resolver.call(signatures, node) if signatures != made else ANYTHING
+        case "take" if node.text == "await":
+            return _awaited(resolver, node, resolver.infer(node.children[0]))
+        case "cast" if node.text == "satisfies":
+            return resolver.infer(node.children[0])
+        case "self":
+            return _written_this(resolver, node)
+    return None
+
+
+def _written_this(resolver: Resolver, node: Node) -> Values | None:
+    function = next((holder for holder in node.scope.enclosing() if "own_this" in holder.flags), None)
+    written = next((parameter.type for parameter in function.members("this")), None) if function else None
+    return resolver.instances_of(written) if written else None
+
+
+def _method_call(resolver: Resolver, call: Node, callee: Node) -> Values | None:
+    receiver = callee.children[0]
+    if callee.text == "assign" and receiver.text == "Object":
+        return union(map(resolver.infer, call.arguments))
+    if callee.text in ("bind", "call", "apply"):
+        functions = resolver.infer(receiver)
+        if any(isinstance(value, Function) for value in functions):
+            return functions if callee.text == "bind" else resolver.call(functions)
+    return None
+
+
+def _signatures(resolver: Resolver, value: Value, name: str) -> Values:
+    """An object type that can be called stands for its signatures."""
+    if not isinstance(value, Instance) or value.type.file.is_library:
+        return (value,)
+    found = candidates_in(inherited_member(resolver, value, Lookup(name, value.type.file)))
+    return tuple(Function(signature.declaration, signature.bindings) for signature in found[:12]) or (value,)
+
+
+def _fitting(resolver: Resolver, callees: Values, call: Node) -> Values:
+    """Callers see an overloaded function's signatures, and not its body."""
+    functions = [value for value in callees if isinstance(value, Function) and value.declaration.name]
+    overloads = [
+        function for function in functions if len(function.declaration.scope.named(function.declaration.name)) > 1
+    ]
+    signatures = [function for function in overloads if "abstract" in function.declaration.flags]
+    if not signatures:
+        return callees
+    fitting = [signature for signature in signatures if takes(signature.declaration, call.arguments)] or signatures
+    fitting = [signature for signature in fitting if not _clashes(resolver, signature, call)] or fitting
+    return tuple(value for value in callees if value in fitting or value not in overloads)
+
+
+def _clashes(resolver: Resolver, signature: Function, call: Node) -> bool:
+    """Whether a string, a function or an object is written where only another of these will do."""
+    for argument, parameter in fill(signature.declaration, call.arguments):
+        given = {"string": "primitive", "template": "primitive", "define": "function", "map": "object"}.get(
+            argument.kind
+        )
+        if given and parameter and parameter.type:
+            shapes = set(map(_shape, upper_bounds(resolver, resolver.instances_of(parameter.type))))
+            if shapes and not shapes & {given, ""}:
+                return True
+    return False
+
+
+def _shape(value: Value) -> str:
+    if isinstance(value, Instance) and value.type.file.is_library:
+        return "primitive" if value.type.name in _PRIMITIVES else ""
+    if isinstance(value, Instance):
+        return "" if value.type.members(CALL) or value.type.bases else "object"
+    return "function" if isinstance(value, Function | Class) else ""
