@@ -31,9 +31,9 @@ def special_type(resolver: Resolver, node: Node) -> Values | None:
     children = node.children
     if node.kind == "index" and len(children) == 2:
         return _property_type(resolver, resolver.instances_of(children[0]), children[1])
-    if node.kind == "generic" and len(children) == 2 and (name := children[0].text) in _UTILITIES:
-        if resolver.resolve(children[0]) == (External(name),):
-            return _utility(resolver, node, name, resolver.instances_of(children[1])) or ANYTHING
+    name = children[0].text if node.kind == "generic" and len(children) == 2 else ""
+    if name in _UTILITIES and resolver.resolve(children[0]) == (External(name),):
+        return _utility(resolver, node, name, resolver.instances_of(children[1])) or ANYTHING
     return resolver.infer(node) if node.kind == "is" else None
 
 

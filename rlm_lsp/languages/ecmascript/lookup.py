@@ -98,9 +98,9 @@ class TypeScript(Language):
         return super().sees(scope, node) or (scope.declaration is not None and "enum" in scope.declaration.flags)
 
     def admits(self, declaration: Declaration, lookup: Lookup) -> bool:
-        if declaration.file is lookup.file and lookup.node and lookup.node.kind == "name":
-            if declaration.kind == "field" and "exported" in declaration.flags:
-                return False
+        is_bare = declaration.file is lookup.file and lookup.node and lookup.node.kind == "name"
+        if is_bare and declaration.kind == "field" and "exported" in declaration.flags:
+            return False
         if lookup.role == "type":
             return declaration.kind in _TYPES or (declaration.kind == "field" and "static" in declaration.flags)
         return lookup.role == "any" or declaration.kind not in _ONLY_TYPES
@@ -155,10 +155,10 @@ class TypeScript(Language):
             return (is_global and candidates_for(globals_named(self.resolver, lookup.name))) or found
         if isinstance(receiver, Function | Class | Instance) and (given := self._given_to(receiver, lookup)):
             return given
-        if isinstance(receiver, Instance) and receiver.type.name not in ("Array", "String") and lookup.name != INDEX:
-            if indexed := candidates_in(inherited_member(self.resolver, receiver, Lookup(INDEX, lookup.file))):
-                return self.resolver.values_of(tuple(indexed))
-        return found
+        if not isinstance(receiver, Instance) or receiver.type.name in ("Array", "String"):
+            return found
+        indexed = candidates_in(inherited_member(self.resolver, receiver, Lookup(INDEX, lookup.file)))
+        return self.resolver.values_of(tuple(indexed)) or found
 
     def _given_to(self, receiver: Function | Class | Instance, lookup: Lookup) -> Resolution:
         """What `receiver.name = …` or a namespace of the same name adds to a function, a class or an object."""

@@ -15,10 +15,10 @@ _WITH_OWN_THIS = ("method_definition", "function_expression", "generator_functio
 
 class ExpressionLowering(TypeLowering):
     names = "identifier shorthand_property_identifier_pattern"
-    transparent = """parenthesized_expression expression_statement non_null_expression computed_property_name else_clause
-        template_substitution jsx_expression type_annotation opting_type_annotation omitting_type_annotation
-        adding_type_annotation type_predicate_annotation parenthesized_type readonly_type optional_type literal_type
-        constraint default_type"""
+    transparent = """parenthesized_expression expression_statement non_null_expression computed_property_name
+        else_clause template_substitution jsx_expression type_annotation opting_type_annotation
+        omitting_type_annotation adding_type_annotation type_predicate_annotation parenthesized_type readonly_type
+        optional_type literal_type constraint default_type"""
     blocks = "program sequence_expression"
     comments = "comment html_comment hash_bang_line"
     string_contents = "string_fragment escape_sequence regex_pattern jsx_text"
@@ -57,9 +57,9 @@ class ExpressionLowering(TypeLowering):
     def visit_call_expression(self, syntax: Syntax) -> int:
         function, given = syntax.child_by_field_name("function"), syntax.child_by_field_name("arguments")
         written = parts(given) if given and given.type == "arguments" else [given] if given else []
-        if function and function.type in ("import", "identifier") and written and written[0].type == "string":
-            if self.text(function) in ("import", "require"):
-                return self.module(syntax, written[0])
+        is_bare = function and function.type in ("import", "identifier")
+        if is_bare and self.text(function) in ("import", "require") and written and written[0].type == "string":
+            return self.module(syntax, written[0])
         # The grammar reads `await f<T>()` as a call of `await f`, and likewise `!f<T>()`.
         prefixes = []
         while function and function.type in ("await_expression", "unary_expression") and parts(function):

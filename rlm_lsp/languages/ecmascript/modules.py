@@ -31,11 +31,12 @@ _BUILT_SUFFIX = re.compile(r"(?:\.d)?(\.[cm]?[jt]sx?)$")
 _BUILT_FOLDER = re.compile(r"^(?:\./)?(?:dist|build|lib|out)(?:/(?:esm|cjs|types|es|src))*/")
 # Bundlers' usual aliases, which live in code that we don't run.
 _ALIASES = (("$lib", "src/lib"), ("@", "src"), ("~", "src"), ("@", ""), ("~", ""), ("~", "app"), ("@", "app"))
-_NODE_MODULES = """assert async_hooks buffer child_process cluster console constants crypto dgram diagnostics_channel dns
-    domain events fs http http2 https inspector module net os path perf_hooks process punycode querystring readline repl
-    stream string_decoder timers tls tty url util v8 vm worker_threads zlib"""
+_NODE_MODULES = """assert async_hooks buffer child_process cluster console constants crypto dgram diagnostics_channel
+    dns domain events fs http http2 https inspector module net os path perf_hooks process punycode querystring
+    readline repl stream string_decoder timers tls tty url util v8 vm worker_threads zlib"""
 _RUNTIME_MODULES = frozenset(_NODE_MODULES.split())
 _AUTOMATIC_IMPORTERS = ("nuxt", "unplugin-auto-import", "nitropack", "wxt")
+_IMPORT_OF_FOLDER = re.compile(r"""\b(?:import|const|let|var) +(\w+)[^\n;]{0,200}?(?:from |require\()['"][./]+['"]""")
 _SCHEMES = ("node:", "bun:", "npm:", "jsr:", "http:", "https:", "cloudflare:", "astro:")
 
 
@@ -57,8 +58,14 @@ class Modules:
         *folders, file_name = path.split("/")
         names = [file_name.partition(".")[0]]
         if names == ["index"]:
-            # An index is also imported as "." or "..", which spell nothing.
-            names += folders[-1:] or ["import", "require"]
+            # An index is also imported as "." or "..", which spell nothing, so the names given to it are looked up.
+            home = path.removesuffix(file_name)
+            inside = (
+                self.resolver.text(other)
+                for other in self.resolver.paths
+                if other.startswith(home) and other.endswith(_SUFFIXES)
+            )
+            names += [*folders[-1:], *{name for text in inside for name in _IMPORT_OF_FOLDER.findall(text)}]
         for home in self._packages.homes_above(path)[:1]:
             if any(
                 self._file(source) == path

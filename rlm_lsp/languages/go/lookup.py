@@ -27,8 +27,8 @@ from rlm_lsp.resolve.values import (
     union,
 )
 
-_PREDECLARED = """any append byte clear close comparable complex complex64 complex128 copy delete float32 imag int8 int16
-    int32 int64 make new panic print println real recover rune uint uint8 uint16 uint32 uint64 uintptr _"""
+_PREDECLARED = """any append byte clear close comparable complex complex64 complex128 copy delete float32 imag int8
+    int16 int32 int64 make new panic print println real recover rune uint uint8 uint16 uint32 uint64 uintptr _"""
 _BUILT_IN = frozenset(_PREDECLARED.split())
 
 

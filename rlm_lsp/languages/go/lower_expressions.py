@@ -211,8 +211,10 @@ class ExpressionLowering(Lowering):
         """A slice or a map is a `list` or a `map` that is cast to its type. Anything else is a `new`."""
         kind = self.kind_of(written)
         entries = [self._entry(entry, written) for entry in parts(body)]
-        if kind == "list" or kind == "map":
-            return self.add("cast", place, (self.add(kind, body or place, entries), written))
+        if kind in ("list", "map"):
+            return self.add(
+                "cast", place, (self.add("list" if kind == "list" else "map", body or place, entries), written)
+            )
         return self.add("new", place, (written, *entries))
 
     def _entry(self, syntax: Syntax, written: int) -> int:

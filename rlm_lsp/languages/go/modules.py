@@ -10,9 +10,9 @@ from rlm_lsp.resolve.values import External, Module
 
 _PACKAGE_CLAUSE = re.compile(r"(?:\s|//.*|/\*(?s:.*?)\*/)*+package\s+(\w+)")
 _USUAL_NAME = re.compile(r"(?:^|/)(?:go-)?(\w+)[\w.-]*?(?:/v\d+)?$")
-_STANDARD = """archive bufio bytes cmp compress container context crypto database debug embed encoding errors expvar flag
-    fmt go hash html image index io iter log maps math mime net os path plugin reflect regexp runtime slices sort strconv
-    strings structs sync syscall testing text time unicode unique unsafe weak C"""
+_STANDARD = """archive bufio bytes cmp compress container context crypto database debug embed encoding errors expvar
+    flag fmt go hash html image index io iter log maps math mime net os path plugin reflect regexp runtime slices sort
+    strconv strings structs sync syscall testing text time unicode unique unsafe weak C"""
 _STANDARD_ROOTS = frozenset(_STANDARD.split())
 
 
