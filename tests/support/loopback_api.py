@@ -106,6 +106,7 @@ class LoopbackApi:
         self.env = {"ANTHROPIC_API_KEY": KEY, "ANTHROPIC_BASE_URL": self.url, "RLM_USE_MODEL": "true"}
         self.openai_env = {
             "OPENAI_API_KEY": OPENAI_KEY,
+            "RLM_USE_MODEL": "true",
             "OPENAI_BASE_URL": f"{self.url}/v1",
             "RLM_EMBED_BASE_URL": f"{self.url}/v1",
         }
