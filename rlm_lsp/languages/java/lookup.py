@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import ClassVar
 
 from rlm_lsp.ir.nodes import Declaration, Node, Scope
-from rlm_lsp.languages.java.modules import JvmLanguage, property_names
+from rlm_lsp.languages.java.modules import JvmLanguage, accessor_names, property_names
 from rlm_lsp.languages.shared.nominal import NAMED_TYPES, is_qualifier
 from rlm_lsp.resolve.interface import Lookup
 from rlm_lsp.resolve.members import builtin, inherited_member, member_of
@@ -69,6 +69,8 @@ class Java(JvmLanguage):
             return True
         if declaration.kind in NAMED_TYPES:
             return role == "type" or (role == "value" and (not node or is_qualifier(node) or _is_imported(node)))
+        if role == "call" and declaration.file.language == "kotlin" and declaration.kind in _KOTLIN_PROPERTIES:
+            return lookup.name in accessor_names(declaration.name)
         is_method = role == "call" or bool(node and "path" in node.flags)
         return role != "type" and (declaration.kind == "function") == is_method
 
@@ -131,9 +133,9 @@ class Java(JvmLanguage):
     def special_value(self, node: Node) -> Values | None:
         if node.kind == "other" and node.text == "class" and node.children:
             return builtin(self.resolver, node.file, "Class", self.resolver.instances_of(node.children[0]))
-        if node.kind == "call" and node.callee.text.startswith(("get", "is")):
-            if properties := _kotlin_properties(self.resolver.resolve(node.callee)):
-                return self.resolver.values_of(properties)
+        is_getter = node.kind == "call" and node.callee.text.startswith(("get", "is"))
+        if is_getter and (properties := _kotlin_properties(self.resolver.resolve(node.callee))):
+            return self.resolver.values_of(properties)
         if node.kind == "operation" and node.text == "+":
             return self._sum(node)
         return None
@@ -145,10 +147,6 @@ class Java(JvmLanguage):
     # Uses
 
     def spellings(self, declaration: Declaration) -> list[str]:
-        word = declaration.node.word
-        if declaration.kind == "field" and word:
-            sharing = (node.declaration for node in declaration.file.words_at(word[0]))
-            return [other.name for other in sharing if other and other.name != declaration.name]
         is_accessor = declaration.kind == "function" and len(declaration.parameters) == declaration.name.startswith(
             "set"
         )
@@ -157,11 +155,6 @@ class Java(JvmLanguage):
     @memoized
     def _has_kotlin(self) -> bool:
         return any(path.endswith((".kt", ".kts")) for path in self.resolver.paths)
-
-    def may_be(self, declaration: Declaration, node: Node) -> bool:
-        word = declaration.node.word
-        sharing = [other.declaration for other in declaration.file.words_at(word[0])] if word else [declaration]
-        return any(other and other.kind != "parameter" and self.admits(other, Lookup.of(node)) for other in sharing)
 
 
 def _is_imported(node: Node) -> bool:

@@ -56,6 +56,11 @@ class JvmLanguage(NominalLanguage):
         """It spares the lowering of a namesake in another package."""
         return {package.replace("`", "") for package in _PACKAGE.findall(self.resolver.text(path))}
 
+    def may_mean(self, declaration: Declaration, node: Node) -> bool:
+        """Only the other language has another spelling for a property."""
+        is_spelt = node.text == declaration.name or declaration.name in ("invoke", "constructor")
+        return (is_spelt or node.file.language != declaration.file.language) and super().may_mean(declaration, node)
+
     def may_be_ours(self, external: Value, declaration: Declaration) -> bool:
         """Java reaches a Kotlin file's functions through a class that the file may name as it likes."""
         if declaration.file.language != "kotlin" or declaration.scope.parent or not isinstance(external, External):

@@ -7,7 +7,7 @@ from typing import ClassVar
 
 from rlm_lsp.ir.nodes import Declaration, File, Node, Scope
 from rlm_lsp.ir.vocabulary import TYPE_KINDS, Protocol
-from rlm_lsp.languages.java.modules import JvmLanguage, accessor_names
+from rlm_lsp.languages.java.modules import JvmLanguage, accessor_names, property_names
 from rlm_lsp.languages.kotlin import invocation
 from rlm_lsp.languages.shared.extensions import with_extensions
 from rlm_lsp.languages.shared.nominal import NAMED_TYPES, suitable
@@ -73,7 +73,7 @@ class Kotlin(JvmLanguage):
         if role == "type" or declaration.kind == "type_parameter":
             return declaration.kind in NAMED_TYPES
         if declaration.kind == "function":
-            return role == "call" or not node or "path" in node.flags
+            return role == "call" or not node or "path" in node.flags or lookup.name in property_names(declaration.name)
         if declaration.name == "it" and "generated" in declaration.flags and declaration.parent:
             return self._takes_argument(declaration.parent)
         return role != "call" or declaration.kind in NAMED_TYPES or invocation.is_callable(self.resolver, declaration)
@@ -164,9 +164,8 @@ class Kotlin(JvmLanguage):
             return found
         if isinstance(receiver, Function) and lookup.name == "invoke":
             return (receiver,)
-        if isinstance(receiver, Instance) and receiver.type.file.is_library and receiver.type.file.language == "java":
-            if mapped := self._as_kotlin(receiver, lookup.file):
-                return member_of(self.resolver, mapped, lookup)
+        if isinstance(receiver, Instance) and (mapped := self._as_kotlin(receiver, lookup.file)):
+            return member_of(self.resolver, mapped, lookup)
         # A member that extends another type is not called on the object that declares it.
         is_plain = not any(candidate.declaration.owner for candidate in candidates_in(found))
         if lookup.node and lookup.node.kind == "member" and not is_plain and candidates_in(found)[0].receiver:
@@ -183,6 +182,8 @@ class Kotlin(JvmLanguage):
 
     def _as_kotlin(self, stub: Instance, file: File) -> Values:
         """Kotlin sees Java's collections as its own."""
+        if not stub.type.file.is_library or stub.type.file.language != "java":
+            return ()
         name = {"$Array": "Array", "Object": "Any"}.get(stub.type.name, stub.type.name)
         stubs = candidates_in(self.stub(f"Mutable{name}" if name in _MUTABLE else name, file))
         arguments = [values for variable, values in stub.bindings if variable]
@@ -287,10 +288,6 @@ class Kotlin(JvmLanguage):
             declaration.kind == "variable" and not declaration.scope.parent
         )
         return accessor_names(declaration.name) if is_property and "private" not in declaration.flags else []
-
-    def may_be(self, declaration: Declaration, node: Node) -> bool:
-        is_called = bool(node.call) or "path" in node.flags
-        return super().may_be(declaration, node) and (declaration.kind != "function" or is_called)
 
 
 def _label_of(holder: Declaration) -> str:

@@ -104,18 +104,10 @@ class NominalLanguage(Language):
     # Uses
 
     def may_mean(self, declaration: Declaration, node: Node) -> bool:
-        if node.kind in ("name", "member") and node.text == declaration.name:
-            is_same_language = node.file.language == declaration.file.language and declaration.kind != "constructor"
-            if is_same_language and "generated" not in declaration.flags and not self.may_be(declaration, node):
-                return False
         holder = declaration.parent
         if "private" not in declaration.flags or node.file is declaration.file or node.text != declaration.name:
             return True
         return bool(holder) and any(part.file is node.file for part in parts(self.resolver, holder))
-
-    def may_be(self, declaration: Declaration, node: Node) -> bool:
-        """Whether a word's role allows it."""
-        return ("type" in node.flags) <= (declaration.kind in NAMED_TYPES)
 
     def is_bare_member(self, node: Node) -> bool:
         return True
