@@ -14,11 +14,11 @@ from statistics import fmean, median
 from benchmarks.ranking.rows import SCORES, Answer, Row, print_table, project_in, read_rows, scores, with_workspaces
 from benchmarks.ranking.score import answer_of
 from benchmarks.ranking.tree_search_simulation import Simulation, function_accuracy
+from rlm_lsp.analysis.program import Program
 from rlm_lsp.navigate.navigate import OFFLINE, navigate
 from rlm_lsp.navigate.parts import overlaps
 from rlm_lsp.navigate.search.reader import Reader
 from rlm_lsp.ranking import Ranking, rank
-from rlm_lsp.semantics.program import Program
 from rlm_lsp.workspace.workspace import Workspace
 
 BUDGET = 8000

@@ -16,7 +16,7 @@ from rlm_lsp.navigate.search.reader import Reader
 from rlm_lsp.navigate.search.search import Limits, Search
 from rlm_lsp.navigate.search.session import Session
 from rlm_lsp.ranking import Ranking
-from rlm_lsp.tools.drill.find import Definition
+from rlm_lsp.tools.drill.find import Extract
 
 ACCURACY = 0.9
 BUDGETS = (0, 4, 12, 24)
@@ -37,7 +37,7 @@ class SimulatedValidator:
         is_right = random.Random(f"{self._seed} {node_id} {self._row.query}").random() < ACCURACY
         return Verdict((node_id in self._row.gold_functions) == is_right, 2 * ACCURACY - 1, "simulated", dependencies)
 
-    def validate(self, session: Session, definitions: Sequence[Definition]) -> list[Verdict]:
+    def validate(self, session: Session, definitions: Sequence[Extract]) -> list[Verdict]:
         offline = self._offline.validate(session, definitions)
         return [
             self.verdict(f"{it.file.path}::{it.symbol.qualified}", verdict.dependencies)

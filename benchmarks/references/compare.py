@@ -18,9 +18,9 @@ from tree_sitter import Parser, Query, QueryCursor
 
 from benchmarks.references.oracle import Place, definitions_of
 from benchmarks.support.markdown_table import markdown_table
+from rlm_lsp.analysis.program import Definition, Program, program_of
+from rlm_lsp.analysis.uses import MAX_USES
 from rlm_lsp.base.settings import load_settings
-from rlm_lsp.semantics.program import Located, Program, program_of
-from rlm_lsp.semantics.uses import MAX_USES
 from rlm_lsp.syntax.categories import is_source
 from rlm_lsp.syntax.code.grammars import grammar_of
 from rlm_lsp.syntax.outline import Symbol
@@ -61,11 +61,11 @@ def main() -> None:
 def _truth(program: Program, arguments: argparse.Namespace) -> Truth:
     chance, spellings = random.Random(arguments.seed), _identifiers(program, arguments.root, arguments.language)
     names = sorted(name for name, places in spellings.items() if len(places) in SPELLINGS and _targets(program, name))
-    shared = [name for name in names if len({it.id for it in program.symbols_named(name)}) > 1]
+    shared = [name for name in names if len({it.id for it in program.definitions_named(name)}) > 1]
     drawn = chance.sample(shared, min(len(shared), arguments.names * 2 // 3))
     alone = sorted(set(names) - set(shared))
     drawn += chance.sample(alone, min(len(alone), arguments.names - len(drawn)))
-    declared = {(path, it.name_line, it.name_column) for name in drawn for path, it in program.symbols_named(name)}
+    declared = {(path, it.name_line, it.name_column) for name in drawn for path, it in program.definitions_named(name)}
     places = [place for name in drawn for place in spellings[name] if place not in declared]
     answers, truth = definitions_of(arguments.root, arguments.language, arguments.server, places), {}
     for name in drawn:
@@ -101,15 +101,15 @@ def _identifiers(program: Program, root: Path, language: str) -> dict[str, list[
     return found
 
 
-def _targets(program: Program, name: str) -> list[Located]:
-    found = () if name.startswith("__") else program.symbols_named(name)
+def _targets(program: Program, name: str) -> list[Definition]:
+    found = () if name.startswith("__") else program.definitions_named(name)
     return [it for it in found if it.symbol.kind in KINDS and is_source(it.path)]
 
 
 def _ids_at(program: Program, name: str, answer: Place, asked_in: str) -> set[str]:
     """Empty where the server only got as far as the import, and "other" for a local or an outsider."""
     path, line, column = answer
-    own = [it for it in program.symbols_named(name) if it.path == path and _starts_by(it.symbol, line, column)]
+    own = [it for it in program.definitions_named(name) if it.path == path and _starts_by(it.symbol, line, column)]
     file = program.file(path) if path == asked_in and not own else None
     if file and re.search(r"\bimport\b|^\s*\w+,$", file.line_text(line)):
         return set()

@@ -13,7 +13,7 @@ from rlm_lsp.navigate.search.reader import Reader
 from rlm_lsp.protocol import Advice
 from rlm_lsp.ranking import Ranking
 from rlm_lsp.syntax.outline import Symbol
-from rlm_lsp.tools.drill.find import Definition
+from rlm_lsp.tools.drill.find import Extract
 from rlm_lsp.tools.phrasing import lines_that_fit, span
 from rlm_lsp.usage.record import Excerpt
 
@@ -88,7 +88,7 @@ def render_assessment(assessment: Assessment, budget: int) -> str:
     return "\n".join(lines_that_fit(filter(None, lines), budget + 1))
 
 
-def _candidate(definition: Definition, score: float, summary: str, served: Sequence[Excerpt]) -> AssessedSymbol:
+def _candidate(definition: Extract, score: float, summary: str, served: Sequence[Excerpt]) -> AssessedSymbol:
     file, symbol = definition.file, definition.symbol
     part = opening_of(definition)
     unserved, every = unserved_lines(part, served), unserved_lines(part, [])
@@ -106,13 +106,13 @@ def _candidate(definition: Definition, score: float, summary: str, served: Seque
     return AssessedSymbol(file.path, symbol, score, state, selector)
 
 
-def _was_served_before_a_change(definition: Definition, excerpt: Excerpt) -> bool:
+def _was_served_before_a_change(definition: Extract, excerpt: Excerpt) -> bool:
     file, symbol = definition.file, definition.symbol
     is_near = excerpt.start_line <= symbol.end_line and symbol.start_line <= excerpt.end_line
     return excerpt.path == file.path and excerpt.digest != file.digest and is_near
 
 
-def _is_named(definition: Definition, summary: str) -> bool:
+def _is_named(definition: Extract, summary: str) -> bool:
     """A name such as `save` is also a word, so it counts only as code, or with its type or its file."""
 
     def mentions(name: str, after: str = "") -> bool:

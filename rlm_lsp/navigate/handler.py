@@ -2,12 +2,12 @@
 
 from typing import Any
 
+from rlm_lsp.analysis.program import program_of
 from rlm_lsp.navigate import assess as assessor
 from rlm_lsp.navigate import navigate as navigator
 from rlm_lsp.navigate.search.reader import Reader
 from rlm_lsp.protocol import Advice, AssessParams, NavigateParams, RlmError
 from rlm_lsp.ranking import project_at, rank
-from rlm_lsp.semantics.program import program_of
 from rlm_lsp.tools.call import Call, Reply
 from rlm_lsp.tools.dispatch.wire import symbol_json
 from rlm_lsp.usage.record import Usage

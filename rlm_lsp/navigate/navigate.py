@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cache, partial
 
+from rlm_lsp.analysis.program import program_of
 from rlm_lsp.base.limits import collecting
 from rlm_lsp.navigate.reply.answer import Answer, Framing, render_answer
 from rlm_lsp.navigate.reply.connections import flow, neighbours
@@ -19,7 +20,6 @@ from rlm_lsp.navigate.search.session import Session, SessionReport
 from rlm_lsp.navigate.sessions import Sessions, stem_of
 from rlm_lsp.protocol import RlmError
 from rlm_lsp.ranking import Ranking, project_at, rank, unranked_files
-from rlm_lsp.semantics.program import program_of
 from rlm_lsp.tools.phrasing import lines_that_fit, plural
 from rlm_lsp.tools.unsearched import some_of, unsearched_note
 from rlm_lsp.workspace.access.paths import is_within

@@ -6,13 +6,13 @@ What was served before its file changed does not count.
 from collections.abc import Iterable
 
 from rlm_lsp.syntax.outline import CALLABLE_KINDS, Symbol
-from rlm_lsp.tools.drill.find import Definition
+from rlm_lsp.tools.drill.find import Extract
 from rlm_lsp.usage.record import Excerpt
 
 _MEMBER_KINDS = CALLABLE_KINDS | {"section"}
 
 
-def members_of(definition: Definition) -> list[Symbol]:
+def members_of(definition: Extract) -> list[Symbol]:
     """At any depth. A function has none."""
     symbol, outline = definition.symbol, definition.file.outline
     if not symbol.name or symbol.kind in CALLABLE_KINDS:
@@ -20,17 +20,17 @@ def members_of(definition: Definition) -> list[Symbol]:
     return [member for member in outline.inside(outline.symbols.index(symbol)) if member.kind in _MEMBER_KINDS]
 
 
-def opening_of(definition: Definition) -> Definition:
+def opening_of(definition: Extract) -> Extract:
     """Its lines before the first member, or all of them."""
     members, symbol = members_of(definition), definition.symbol
     if not members or members[0].start_line == symbol.start_line:
         return definition
     end_line = members[0].start_line - 1
     end_column = len(definition.file.lines[end_line - 1].encode())
-    return Definition(definition.file, symbol._replace(end_line=end_line, end_column=end_column))
+    return Extract(definition.file, symbol._replace(end_line=end_line, end_column=end_column))
 
 
-def unserved_lines(definition: Definition, served: Iterable[Excerpt]) -> list[int]:
+def unserved_lines(definition: Extract, served: Iterable[Excerpt]) -> list[int]:
     """The symbol's lines, other than blank ones, that no excerpt holds."""
     file, symbol = definition.file, definition.symbol
     missing = set(range(symbol.start_line, min(symbol.end_line, len(file.lines)) + 1))
@@ -39,16 +39,16 @@ def unserved_lines(definition: Definition, served: Iterable[Excerpt]) -> list[in
     return sorted(line for line in missing if file.lines[line - 1].strip())
 
 
-def is_served(definition: Definition, served: Iterable[Excerpt]) -> bool:
+def is_served(definition: Extract, served: Iterable[Excerpt]) -> bool:
     touching = _touching(definition, served)
     return bool(touching) and not unserved_lines(definition, touching)
 
 
-def overlaps(definition: Definition, served: Iterable[Excerpt]) -> bool:
+def overlaps(definition: Extract, served: Iterable[Excerpt]) -> bool:
     return bool(_touching(definition, served))
 
 
-def _touching(definition: Definition, served: Iterable[Excerpt]) -> list[Excerpt]:
+def _touching(definition: Extract, served: Iterable[Excerpt]) -> list[Excerpt]:
     file, symbol = definition.file, definition.symbol
     return [
         excerpt

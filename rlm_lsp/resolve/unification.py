@@ -43,7 +43,7 @@ class Unifier:
             return
         # In `T | list[T]`, a list is meant for the second.
         shaped = [value for value in declared if not isinstance(value, TypeVariable)]
-        left = tuple(one for one in given if not any([self._match(value, one, depth + 1) for value in shaped]))
+        left = tuple(one for one in given if not sum(self._match(value, one, depth + 1) for value in shaped))
         for variable in (value.declaration for value in declared if isinstance(value, TypeVariable)):
             if left:
                 self._found[variable] = union([self._found.get(variable, ()), left])

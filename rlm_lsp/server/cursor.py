@@ -4,13 +4,12 @@ from collections.abc import Iterable
 
 from lsprotocol import types
 
-from rlm_lsp.semantics.program import Located, catalog_at_hand, program_of
-from rlm_lsp.semantics.subtypes import implementations_of
-from rlm_lsp.semantics.uses import Use, find_uses, local_uses, targets_of
+from rlm_lsp.analysis.cursor import local_uses, meant_at, word_at
+from rlm_lsp.analysis.program import Definition, catalog_at_hand, program_of
+from rlm_lsp.analysis.uses import Use, find_uses, implementations_of
 from rlm_lsp.server.core import Server
 from rlm_lsp.server.documents import read_document
 from rlm_lsp.server.positions import Positions
-from rlm_lsp.tools.definitions import meant_at, word_at
 from rlm_lsp.tools.hover import hover_at, render_hover
 from rlm_lsp.workspace.index.catalog import Catalog
 from rlm_lsp.workspace.source_file import SourceFile
@@ -51,7 +50,7 @@ def set_up_definition(server: Server) -> None:
         workspace, source, line, column = cursor
         with program_of(workspace, catalog_for(workspace)) as program:
             meant = meant_at(program, source, line, column)
-        found = [Located(source.path, meant.local)] if meant.local else meant.definitions
+        found = [Definition(source.path, meant.local)] if meant.local else meant.definitions
         return _Places(server, cursor, params).of_names(found) or None
 
     @server.feature(types.TEXT_DOCUMENT_DEFINITION)
@@ -70,9 +69,9 @@ def set_up_references(server: Server) -> None:
             if not file or not (word := word_at(file, line, column)):
                 return None
             if meant.local:
-                return places.of_uses(local_uses(program, file, word, params.context.include_declaration))
+                return places.of_uses(local_uses(program, file, meant.local, params.context.include_declaration))
             name = meant.definitions[0].symbol.name if meant.definitions else file.text(word)
-            uses = find_uses(program, name, targets_of(program, meant.definitions)).found
+            uses = find_uses(program, name, meant.definitions).found
         declarations = places.of_names(meant.definitions) if params.context.include_declaration else []
         return declarations + places.of_uses(use for use in uses if use.certainty != "text")
 
@@ -87,8 +86,7 @@ def set_up_implementation(server: Server) -> None:
             return None
         workspace, source, line, column = cursor
         with program_of(workspace, catalog_for(workspace)) as program:
-            declared = filter(None, map(program.declared, meant_at(program, source, line, column).definitions))
-            found, _ = implementations_of(program, list(declared))
+            found = implementations_of(program, meant_at(program, source, line, column).definitions)
         return _Places(server, cursor, params).of_names(found) or None
 
     @server.feature(types.TEXT_DOCUMENT_IMPLEMENTATION)
@@ -115,7 +113,7 @@ class _Places:
             cursor[1].path: (params.text_document.uri, server.positions(cursor[1]))
         }
 
-    def of_names(self, definitions: Iterable[Located]) -> list[types.Location]:
+    def of_names(self, definitions: Iterable[Definition]) -> list[types.Location]:
         opened = ((self._open(path), symbol) for path, symbol in definitions)
         return [types.Location(it[0], it[1].name_of(symbol)) for it, symbol in opened if it]
 

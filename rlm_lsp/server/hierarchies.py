@@ -1,41 +1,39 @@
 """The call hierarchy and the type hierarchy."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import Any, TypeVar
 
 from lsprotocol import types
 
-from rlm_lsp.semantics.calls import calls_of
-from rlm_lsp.semantics.program import Located, Program, program_of
-from rlm_lsp.semantics.subtypes import subtypes_of, supertypes_of
-from rlm_lsp.semantics.uses import find_uses, targets_of
-from rlm_lsp.semantics.values import Body
+from rlm_lsp.analysis.calls import calls_of
+from rlm_lsp.analysis.cursor import meant_at
+from rlm_lsp.analysis.program import Definition, Program, program_of
+from rlm_lsp.analysis.uses import find_uses, subtypes_of, supertypes_of
 from rlm_lsp.server.core import Server
 from rlm_lsp.server.cursor import AtCursor, catalog_for, cursor_of
 from rlm_lsp.server.documents import read_document
 from rlm_lsp.server.symbol_kinds import symbol_kind
 from rlm_lsp.syntax.outline import CALLABLE_KINDS, TYPE_KINDS, Symbol
-from rlm_lsp.tools.definitions import meant_at
 from rlm_lsp.workspace.workspace import Workspace
 
 Item = TypeVar("Item", types.CallHierarchyItem, types.TypeHierarchyItem)
 Place = tuple[int, int, int]
 """A line, and the columns on it."""
-Related = dict[Located, list[Place]]
+Related = dict[Definition, list[Place]]
 
 _TOP_OF_FILE = Symbol("(top level)", "", "module", 0, 1, 0, 1, 0, 1, 0, 0, "", "")
 
 
 def set_up_calls(server: Server) -> None:
-    def callers(program: Program, callee: Located) -> Related:
+    def callers(program: Program, callee: Definition) -> Related:
         found: Related = {}
-        for use in find_uses(program, callee.symbol.name, targets_of(program, [callee])).found:
+        for use in find_uses(program, callee.symbol.name, [callee]).found:
             if use.role != "import" and use.certainty != "text":
-                caller = Located(use.path, use.enclosing or _TOP_OF_FILE)
+                caller = Definition(use.path, use.enclosing or _TOP_OF_FILE)
                 found.setdefault(caller, []).append((use.line, use.column, use.end_column))
         return found
 
-    def callees(program: Program, caller: Located) -> Related:
+    def callees(program: Program, caller: Definition) -> Related:
         found: Related = {}
         for call in calls_of(program, caller).known:
             found.setdefault(call.callee, []).append((call.line, call.column, call.end_column))
@@ -60,20 +58,11 @@ def set_up_calls(server: Server) -> None:
 
 
 def set_up_types(server: Server) -> None:
-    def relatives(item: types.TypeHierarchyItem, find: Callable[[Program, Body], Iterable[Body]]) -> list[Any]:
-        def of_type(program: Program, located: Located) -> Related:
-            declared = program.declared(located)
-            bodies = (
-                find(program, Body(declared.file, declared.binding.inner))
-                if declared and declared.binding.inner > 0
-                else ()
-            )
-            return {it: [] for it in map(program.located_body, bodies) if it}
+    def relatives(item: types.TypeHierarchyItem, find: Callable[[Program, Definition], list[Definition]]) -> list[Any]:
+        def of_type(program: Program, definition: Definition) -> Related:
+            return {relative: [] for relative in find(program, definition)}
 
-        return [it for it, _ in _related(server, item, of_type)]
-
-    def subtypes(program: Program, body: Body) -> list[Body]:
-        return subtypes_of(program, body, directly=True).bodies
+        return [relative for relative, _ in _related(server, item, of_type)]
 
     _serve(
         server,
@@ -81,7 +70,7 @@ def set_up_types(server: Server) -> None:
         lambda it: _prepare(server, it, types.TypeHierarchyItem, TYPE_KINDS),
     )
     _serve(server, types.TYPE_HIERARCHY_SUPERTYPES, lambda params: relatives(params.item, supertypes_of))
-    _serve(server, types.TYPE_HIERARCHY_SUBTYPES, lambda params: relatives(params.item, subtypes))
+    _serve(server, types.TYPE_HIERARCHY_SUBTYPES, lambda params: relatives(params.item, subtypes_of))
 
 
 def _serve(server: Server, method: str, work: Callable[[Any], Any]) -> None:
@@ -99,7 +88,9 @@ def _prepare(server: Server, params: AtCursor, make: type[Item], kinds: frozense
     return [item for it in found.values() if (item := _item(server, workspace, it, make))] or None
 
 
-def _related(server: Server, item: Item, find: Callable[[Program, Located], Related]) -> list[tuple[Item, list[Place]]]:
+def _related(
+    server: Server, item: Item, find: Callable[[Program, Definition], Related]
+) -> list[tuple[Item, list[Place]]]:
     """An item is found again by its name, since its file may have been edited after it was sent."""
     document = read_document(server, item.uri)
     symbols = (
@@ -112,12 +103,12 @@ def _related(server: Server, item: Item, find: Callable[[Program, Located], Rela
     workspace, source = document
     symbol = min(symbols, key=lambda it: abs(it.name_line - 1 - item.selection_range.start.line))
     with program_of(workspace, catalog_for(workspace)) as program:
-        related = find(program, Located(source.path, symbol))
+        related = find(program, Definition(source.path, symbol))
     return [(found, places) for it, places in related.items() if (found := _item(server, workspace, it, type(item)))]
 
 
-def _item(server: Server, workspace: Workspace, located: Located, make: type[Item]) -> Item | None:
-    uri, symbol = (workspace.root / located.path).as_uri(), located.symbol
+def _item(server: Server, workspace: Workspace, definition: Definition, make: type[Item]) -> Item | None:
+    uri, symbol = (workspace.root / definition.path).as_uri(), definition.symbol
     if not (document := read_document(server, uri)):
         return None
     positions = server.positions(document[1])
@@ -127,7 +118,7 @@ def _item(server: Server, workspace: Workspace, located: Located, make: type[Ite
         uri=uri,
         range=positions.whole(symbol),
         selection_range=positions.name_of(symbol),
-        detail=located.path,
+        detail=definition.path,
         data=symbol.qualified,
     )
 

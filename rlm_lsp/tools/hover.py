@@ -3,11 +3,11 @@
 import re
 from dataclasses import dataclass
 
+from rlm_lsp.analysis.cursor import meant_at, symbol_named_at
+from rlm_lsp.analysis.program import catalog_at_hand, program_of
 from rlm_lsp.base.text import estimate_tokens
-from rlm_lsp.semantics.program import catalog_at_hand, program_of
 from rlm_lsp.syntax.outline import Symbol
-from rlm_lsp.tools.definitions import meant_at, symbol_named_at
-from rlm_lsp.tools.drill.find import Definition
+from rlm_lsp.tools.drill.find import Extract
 from rlm_lsp.tools.enrichment import enrich
 from rlm_lsp.tools.phrasing import span_of
 from rlm_lsp.workspace.source_file import SourceFile
@@ -19,7 +19,7 @@ _MARKUP = re.compile(r"[\\`*\[\]<>&~|$]|(?<![^\W_])_|_(?![^\W_])|^[#+=-]|:(?=//)
 
 @dataclass(frozen=True)
 class Hover:
-    definition: Definition
+    definition: Extract
     summary: str
     is_guess: bool
     """Whether it was found by its name alone."""
@@ -56,9 +56,7 @@ def render_hover(hover: Hover, as_markdown: bool) -> str:
 def _hover(
     workspace: Workspace, source: SourceFile, symbol: Symbol, is_guess: bool = False, is_elsewhere: bool = False
 ) -> Hover:
-    return Hover(
-        Definition(source, symbol), enrich(workspace, source).summaries.get(symbol, ""), is_guess, is_elsewhere
-    )
+    return Hover(Extract(source, symbol), enrich(workspace, source).summaries.get(symbol, ""), is_guess, is_elsewhere)
 
 
 def _hover_on_use(workspace: Workspace, source: SourceFile, line: int, column: int) -> Hover | None:

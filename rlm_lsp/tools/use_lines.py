@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
+from rlm_lsp.analysis.uses import Use
 from rlm_lsp.base.text import shorten
-from rlm_lsp.semantics.uses import Use
 from rlm_lsp.syntax.categories import category_of
 from rlm_lsp.tools.phrasing import name_of
 
@@ -40,9 +40,9 @@ def use_rows(uses: Sequence[Use], detail: int) -> Iterator[Row]:
 
 
 def use_json(use: Use) -> dict[str, Any]:
-    place = {"path": use.path, "line": use.line, "role": use.role}
+    place = {"path": use.path, "line": use.line, "column": use.column, "role": use.role}
     found = place | {"enclosing": use.enclosing.qualified if use.enclosing else None, "code": use.code}
-    extras = {"via": use.via, "definition": use.target}
+    extras = {"via": use.via, "definition": use.target, "link": use.link}
     return found | {"certainty": use.certainty} | {key: value for key, value in extras.items() if value}
 
 

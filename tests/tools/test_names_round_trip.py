@@ -7,7 +7,7 @@ import pytest
 
 from rlm_lsp.base.settings import load_settings
 from rlm_lsp.protocol import RlmError
-from rlm_lsp.tools.drill.find import Definition, drill
+from rlm_lsp.tools.drill.find import Extract, drill
 from rlm_lsp.workspace.workspace import Workspace
 
 SAMPLES = Path(__file__).parents[1] / "samples"
@@ -41,13 +41,13 @@ def definitions(workspace):
     """Those with anything unusual in their names, and the last of each file."""
     sources = [source for source in map(workspace.read, workspace.catalog().files) if source.outline.symbols]
     chosen = [
-        Definition(source, symbol)
+        Extract(source, symbol)
         for source in sources
         for symbol in source.outline.symbols
         if not all(map(str.isidentifier, symbol.qualified.split("."))) or "." in symbol.name
     ]
     assert len(chosen) > 100
-    return chosen + [Definition(source, source.outline.symbols[-1]) for source in sources]
+    return chosen + [Extract(source, source.outline.symbols[-1]) for source in sources]
 
 
 def test_every_name_header_and_id_drills(workspace, definitions):

@@ -9,7 +9,7 @@ from rlm_lsp.navigate.search.leads import Lead
 from rlm_lsp.navigate.search.roles import ExplorerView, OrchestratorView, Skeleton
 from rlm_lsp.navigate.search.session import Session
 from rlm_lsp.syntax.outline import Symbol
-from rlm_lsp.tools.drill.find import Definition
+from rlm_lsp.tools.drill.find import Extract
 from rlm_lsp.tools.map.skeleton import render_skeleton
 from rlm_lsp.tools.phrasing import join_lines
 from rlm_lsp.workspace.source_file import SourceFile
@@ -30,7 +30,7 @@ def explorer_brief(summaries_of: SummariesOf, session: Session, view: ExplorerVi
     return join_lines(_situation(session), *files, _tagged("other_files", others))
 
 
-def validator_brief(session: Session, definition: Definition, terms: Mapping[str, float]) -> str:
+def validator_brief(session: Session, definition: Extract, terms: Mapping[str, float]) -> str:
     source = passage(definition, terms, SOURCE_CHARS)
     return join_lines(_situation(session), _tagged("source", source.text if source else ""))
 

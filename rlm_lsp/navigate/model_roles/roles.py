@@ -10,7 +10,7 @@ from rlm_lsp.navigate.search.leads import Verdict
 from rlm_lsp.navigate.search.offline_roles import OfflineExplorer, OfflineOrchestrator
 from rlm_lsp.navigate.search.roles import Decision, ExplorerView, OrchestratorView, Proposal, ProposedNode, Roles
 from rlm_lsp.navigate.search.session import Session
-from rlm_lsp.tools.drill.find import Definition
+from rlm_lsp.tools.drill.find import Extract
 
 _REMARK_CHARS = 120
 
@@ -46,7 +46,7 @@ class ModelValidator:
     def __init__(self, consultation: Consultation, terms: Mapping[str, float]) -> None:
         self._consultation, self._terms = consultation, terms
 
-    def validate(self, session: Session, definitions: Sequence[Definition]) -> list[Verdict | None]:
+    def validate(self, session: Session, definitions: Sequence[Extract]) -> list[Verdict | None]:
         briefs = [validator_brief(session, definition, self._terms) for definition in definitions]
         return [
             Verdict(it.valid, _fraction(it.confidence), _remark(it.critique), tuple(it.dependencies)) if it else None

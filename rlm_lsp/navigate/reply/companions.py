@@ -5,11 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from itertools import islice
 
+from rlm_lsp.analysis.graph import callers_of
+from rlm_lsp.analysis.program import Definition, Program
+from rlm_lsp.analysis.uses import implementations_of, source_holders
 from rlm_lsp.ranking import RankedFile
-from rlm_lsp.semantics.graph import callers_of
-from rlm_lsp.semantics.program import Located, Program
-from rlm_lsp.semantics.subtypes import implementations_of
-from rlm_lsp.semantics.uses import source_holders
 from rlm_lsp.syntax.categories import is_source
 from rlm_lsp.syntax.outline import CALLABLE_KINDS, TYPE_KINDS
 
@@ -23,7 +22,7 @@ _HEADER, _CALLER, _IMPLEMENTATION = 0.05, 0.1, 0.3
 _HEADERS, _BODIES = ("h", "hh", "hpp", "hxx"), ("c", "cc", "cpp", "cxx")
 
 
-def with_companions(program: Program, files: list[RankedFile], symbols: Mapping[Located, float]) -> list[RankedFile]:
+def with_companions(program: Program, files: list[RankedFile], symbols: Mapping[Definition, float]) -> list[RankedFile]:
     """Best first, as both arguments are. None overtakes the best file."""
     gains: dict[str, float] = defaultdict(float)
     for file in files[:LEADING_FILES]:
@@ -50,16 +49,15 @@ def are_worth_reading(program: Program, holders: list[str]) -> bool:
     return sum(program.catalog.files[path].size for path in holders) <= MOST_CALLER_BYTES
 
 
-def _links(program: Program, located: Located) -> Iterator[tuple[float, list[Located]]]:
-    if located.symbol.kind in CALLABLE_KINDS | TYPE_KINDS and are_worth_reading(
-        program, source_holders(program, located)
+def _links(program: Program, definition: Definition) -> Iterator[tuple[float, list[Definition]]]:
+    if definition.symbol.kind in CALLABLE_KINDS | TYPE_KINDS and are_worth_reading(
+        program, source_holders(program, definition)
     ):
-        yield _CALLER, [caller for caller, _ in callers_of(program, located)]
-        if declared := program.declared(located):
-            yield _IMPLEMENTATION, implementations_of(program, [declared], is_source)[0]
+        yield _CALLER, [caller for caller, _ in callers_of(program, definition)]
+        yield _IMPLEMENTATION, implementations_of(program, [definition], is_source)
 
 
 def _headers_or_bodies(program: Program, path: str) -> list[str]:
     stem, _, extension = path.rpartition("/")[2].rpartition(".")
     wanted = _BODIES if extension in _HEADERS else _HEADERS if extension in _BODIES else ()
-    return [it for other in wanted for it in program.paths_by_name.get(f"{stem}.{other}", ()) if is_source(it)]
+    return [it for other in wanted for it in program.paths_named(f"{stem}.{other}") if is_source(it)]

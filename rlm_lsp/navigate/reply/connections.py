@@ -6,13 +6,13 @@ import re
 import threading
 from collections.abc import Callable, Mapping
 
+from rlm_lsp.analysis.calls import calls_of
+from rlm_lsp.analysis.graph import callers_of, find_chains
+from rlm_lsp.analysis.program import Definition, Program
+from rlm_lsp.analysis.uses import source_holders
 from rlm_lsp.navigate.reply.companions import are_worth_reading
 from rlm_lsp.navigate.reply.findings import Finding
 from rlm_lsp.ranking import Ranking
-from rlm_lsp.semantics.calls import calls_of
-from rlm_lsp.semantics.graph import callers_of, find_chains
-from rlm_lsp.semantics.program import Located, Program
-from rlm_lsp.semantics.uses import source_holders
 from rlm_lsp.syntax.outline import CALLABLE_KINDS, TYPE_KINDS
 from rlm_lsp.syntax.words import terms_of
 from rlm_lsp.tools.phrasing import join_lines, plural
@@ -61,8 +61,8 @@ def neighbours(program: Program, found: Finding, terms: Mapping[str, float]) -> 
     """A line of callers and one of callees. A line that would be empty is left out, and so claims nothing."""
     if found.definition.symbol.kind not in CALLABLE_KINDS or found.score < LIKELY:
         return ""
-    located = Located(found.path, found.definition.symbol)
-    return join_lines(_callers(program, located), _callees(program, located, terms))
+    definition = Definition(found.path, found.definition.symbol)
+    return join_lines(_callers(program, definition), _callees(program, definition, terms))
 
 
 def _parts(patterns: tuple[str, ...], question: str) -> list[str]:
@@ -70,11 +70,11 @@ def _parts(patterns: tuple[str, ...], question: str) -> list[str]:
     return next(([part.strip("`") for part in found.groups() if part] for found in matches if found), [])
 
 
-def _likeliest(part: Ranking, whole: Ranking) -> list[Located]:
+def _likeliest(part: Ranking, whole: Ranking) -> list[Definition]:
     """For one end of a flow. The rest of the question tells apart what fits that end alike."""
     overall = {(unit.path, unit.symbol): unit.probability for unit in whole.units}
     odds = {
-        Located(it.path, it.symbol): it.probability * math.sqrt(overall.get((it.path, it.symbol), 0) + _UNRANKED)
+        Definition(it.path, it.symbol): it.probability * math.sqrt(overall.get((it.path, it.symbol), 0) + _UNRANKED)
         for it in part.units
         if it.symbol and it.symbol.kind in CALLABLE_KINDS | TYPE_KINDS
     }
@@ -82,7 +82,7 @@ def _likeliest(part: Ranking, whole: Ranking) -> list[Located]:
     return [it for it in best if odds[it] >= SHARE_OF_BEST * odds[best[0]]]
 
 
-def _callers(program: Program, callee: Located) -> str:
+def _callers(program: Program, callee: Definition) -> str:
     holders = source_holders(program, callee)
     if not are_worth_reading(program, holders):
         return f"Callers: ask refs; its name is in {plural(len(holders), 'source file')}."
@@ -93,7 +93,7 @@ def _callers(program: Program, callee: Located) -> str:
     return _line("Called by", entries)
 
 
-def _callees(program: Program, caller: Located, terms: Mapping[str, float]) -> str:
+def _callees(program: Program, caller: Definition, terms: Mapping[str, float]) -> str:
     """Those with the query's words come first."""
     calls = [it for it in calls_of(program, caller).known if it.how == "call" and not (it.is_read or is_hub(it))]
     callees = {it.callee.id: it.callee for it in calls if it.callee.id != caller.id}.values()
@@ -101,11 +101,11 @@ def _callees(program: Program, caller: Located, terms: Mapping[str, float]) -> s
     return _line("Calls", [_entry(it, it.symbol.name_line, caller) for it in best_first])
 
 
-def _entry(located: Located, line: int, beside: Located) -> str:
+def _entry(definition: Definition, line: int, beside: Definition) -> str:
     """Without the file if it is the same, and without the folder if that is."""
-    folder, _, name = located.path.rpartition("/")
-    path = name if folder == beside.path.rpartition("/")[0] else located.path
-    return f"{located.symbol.qualified}{'' if located.path == beside.path else f' {path}'} L{line}"
+    folder, _, name = definition.path.rpartition("/")
+    path = name if folder == beside.path.rpartition("/")[0] else definition.path
+    return f"{definition.symbol.qualified}{'' if definition.path == beside.path else f' {path}'} L{line}"
 
 
 def _line(title: str, entries: list[str]) -> str:

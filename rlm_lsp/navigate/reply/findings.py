@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import NamedTuple
 
+from rlm_lsp.analysis.program import Definition, Program
 from rlm_lsp.navigate.reply.companions import with_companions
 from rlm_lsp.navigate.search.leads import Leads
 from rlm_lsp.navigate.search.reader import Reader
 from rlm_lsp.ranking import RankedFile
-from rlm_lsp.semantics.program import Located, Program
 from rlm_lsp.syntax.categories import is_source
-from rlm_lsp.tools.drill.find import Definition
+from rlm_lsp.tools.drill.find import Extract
 
 LISTED = 10
 """The most files, and the most symbols, that a reply names."""
@@ -31,7 +31,7 @@ _FOR_ISSUE = _Cutoff(file=0.01, symbol=0.002, fewest_files=5)  # A fix often cha
 
 @dataclass(frozen=True, eq=False)
 class Finding:
-    definition: Definition
+    definition: Extract
     score: float
     reason: str
     critique: str
@@ -73,7 +73,7 @@ def gather_findings(leads: Leads, reader: Reader, program: Program) -> Findings:
                 best.append(found)
     files = leads.files()
     if leads.ranking.is_issue and files:
-        symbols = {Located(it.path, it.definition.symbol): it.score for it in best if it.name}
+        symbols = {Definition(it.path, it.definition.symbol): it.score for it in best if it.name}
         files = [it for it in with_companions(program, files, symbols) if reader.is_searched(it.path)]
     likely = (file.path for at, file in enumerate(files) if file.probability >= cutoff.file or at < cutoff.fewest_files)
     paths = {*islice(filter(reader.file, likely), LISTED), *(found.path for found in best)}

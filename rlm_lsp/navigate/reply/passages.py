@@ -11,7 +11,7 @@ from rlm_lsp.base.text import shorten
 from rlm_lsp.navigate.parts import members_of
 from rlm_lsp.syntax.outline import CALLABLE_KINDS
 from rlm_lsp.syntax.words import terms_of
-from rlm_lsp.tools.drill.find import Definition
+from rlm_lsp.tools.drill.find import Extract
 from rlm_lsp.tools.phrasing import join_lines
 from rlm_lsp.usage.record import Excerpt
 
@@ -31,13 +31,13 @@ class Passage:
     excerpts: list[Excerpt]
 
 
-def whole_passage(definition: Definition) -> Passage:
+def whole_passage(definition: Extract) -> Passage:
     file, symbol = definition.file, definition.symbol
     text = f"{definition.place}\n{definition.source.rstrip()}"
     return Passage(text, [Excerpt(file.path, file.digest, symbol.start_line, symbol.end_line)])
 
 
-def passage(definition: Definition, terms: Mapping[str, float], allowance: int) -> Passage | None:
+def passage(definition: Extract, terms: Mapping[str, float], allowance: int) -> Passage | None:
     """`terms` weighs the query's terms. None if too little fits to be of use."""
     whole = whole_passage(definition)
     if len(whole.text) <= allowance:
@@ -49,7 +49,7 @@ def passage(definition: Definition, terms: Mapping[str, float], allowance: int) 
     return part and Passage(join_lines(part.text, listed), part.excerpts)
 
 
-def best_line(definition: Definition, terms: Mapping[str, float], width: int) -> str:
+def best_line(definition: Extract, terms: Mapping[str, float], width: int) -> str:
     """The line that has most of the query beyond what the symbol's name has, with its number, or ""."""
     lines, named = definition.source.split("\n"), terms_of(definition.symbol.qualified)
     worths = _line_worths(definition, lines, {term: weight for term, weight in terms.items() if term not in named})
@@ -59,7 +59,7 @@ def best_line(definition: Definition, terms: Mapping[str, float], width: int) ->
     return shorten(f"{definition.symbol.start_line + best}: {lines[best].strip()}", width) if worths[best] else ""
 
 
-def _part(definition: Definition, terms: Mapping[str, float], allowance: int) -> Passage | None:
+def _part(definition: Extract, terms: Mapping[str, float], allowance: int) -> Passage | None:
     file, symbol = definition.file, definition.symbol
     title = f"{definition.place} (in part; drill it for the rest)"
     room = allowance - len(title)
@@ -88,7 +88,7 @@ def _barely_indented(lines: list[str]) -> list[str]:
     ]
 
 
-def _line_worths(definition: Definition, lines: list[str], terms: Mapping[str, float]) -> list[float]:
+def _line_worths(definition: Extract, lines: list[str], terms: Mapping[str, float]) -> list[float]:
     """A term that is all over the symbol says little about which part is meant."""
     held = [sorted(terms.keys() & terms_of(line)) for line in lines]
     first = definition.symbol.start_line

@@ -17,7 +17,7 @@ from rlm_lsp.navigate.search.roles import (
 )
 from rlm_lsp.navigate.search.session import Session
 from rlm_lsp.syntax.words import terms_of
-from rlm_lsp.tools.drill.find import Definition
+from rlm_lsp.tools.drill.find import Extract
 
 UNLIKELY = 0.05
 """A rejected symbol less likely than this is blacklisted."""
@@ -56,10 +56,10 @@ class OfflineValidator:
     def __init__(self, terms: Mapping[str, float]) -> None:
         self._terms = {term: terms[term] for term in heapq.nlargest(_KEY_TERMS, terms, key=terms.__getitem__)}
 
-    def validate(self, session: Session, definitions: Sequence[Definition]) -> list[Verdict]:
+    def validate(self, session: Session, definitions: Sequence[Extract]) -> list[Verdict]:
         return [self._verdict(opening_of(definition)) for definition in definitions]
 
-    def _verdict(self, definition: Definition) -> Verdict:
+    def _verdict(self, definition: Extract) -> Verdict:
         covered = self._coverage(f"{definition.file.path} {definition.symbol.qualified} {definition.source}")
         called = (name for name in dict.fromkeys(_CALLED.findall(definition.source)) if name != definition.symbol.name)
         calls = {name: share for name in called if (share := self._coverage(name))}

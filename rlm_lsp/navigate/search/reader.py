@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 
+from rlm_lsp.analysis.calls import calls_of
+from rlm_lsp.analysis.program import Definition, Program
 from rlm_lsp.navigate.search.leads import Lead, only_lead
 from rlm_lsp.protocol import RlmError
-from rlm_lsp.semantics.calls import calls_of
-from rlm_lsp.semantics.program import Located, Program
-from rlm_lsp.tools.drill.find import Definition
+from rlm_lsp.tools.drill.find import Extract
 from rlm_lsp.tools.selectors import dotted, named, select
 from rlm_lsp.workspace.access.paths import is_within
 from rlm_lsp.workspace.source_file import SourceFile
@@ -31,7 +31,7 @@ class Reader:
                 self._files[path] = None
         return self._files[path]
 
-    def definition(self, lead: Lead) -> Definition | None:
+    def definition(self, lead: Lead) -> Extract | None:
         """None if it has gone since it was ranked. Top-level code is a symbol with no name."""
         file = self.file(lead.path)
         if file is None:
@@ -41,7 +41,7 @@ class Reader:
         else:
             symbols = select(file, f"L{lead.start_line}-{lead.end_line}") if lead.start_line <= len(file.lines) else []
         nearest = min(symbols, key=lambda symbol: abs(symbol.start_line - lead.start_line), default=None)
-        return Definition(file, nearest) if nearest else None
+        return Extract(file, nearest) if nearest else None
 
     def lead(self, node_id: str) -> Lead | None:
         """The symbol that `path::name` stands for, if there is just one."""
@@ -51,12 +51,12 @@ class Reader:
         exact = [symbol for symbol in symbols if symbol.qualified == name]
         return only_lead((path, symbol) for symbol in exact or symbols)
 
-    def callee(self, caller: Definition, given: str) -> Lead | None:
+    def callee(self, caller: Extract, given: str) -> Lead | None:
         """What the caller's use of a name resolves to, or else the one definition that it may mean."""
         name = dotted(given).rpartition(".")[2]
         calls = [
             call
-            for call in calls_of(self._program, Located(caller.file.path, caller.symbol)).known
+            for call in calls_of(self._program, Definition(caller.file.path, caller.symbol)).known
             if name in (call.callee.symbol.name, call.callee.symbol.kind == "constructor" and call.callee.symbol.owner)
             and self.is_searched(call.callee.path)
         ]

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple, Protocol
 
 from rlm_lsp.navigate.search.leads import Lead, Verdict
 from rlm_lsp.navigate.search.session import Session
-from rlm_lsp.tools.drill.find import Definition
+from rlm_lsp.tools.drill.find import Extract
 from rlm_lsp.workspace.source_file import SourceFile
 
 MOST_PROPOSED = 3
@@ -70,7 +70,7 @@ class Explorer(Protocol):
 
 
 class Validator(Protocol):
-    def validate(self, session: Session, definitions: Sequence[Definition]) -> Sequence[Verdict | None]:
+    def validate(self, session: Session, definitions: Sequence[Extract]) -> Sequence[Verdict | None]:
         """A verdict on each, or None where there is none to be had."""
 
 

@@ -21,7 +21,7 @@ from rlm_lsp.navigate.search.roles import (
 )
 from rlm_lsp.navigate.search.session import Session, Visit
 from rlm_lsp.navigate.search.tree import MAX_DEPTH, Node, SearchTree
-from rlm_lsp.tools.drill.find import Definition
+from rlm_lsp.tools.drill.find import Extract
 
 WIDTH = 4
 """How many leaves a round evaluates at once."""
@@ -163,7 +163,7 @@ class Search:
                 self._back_up(places[lead], lead, definition, verdict)
         return [lead for lead in definitions if lead.verdict]
 
-    def _back_up(self, leaf: Node, lead: Lead, definition: Definition, verdict: Verdict) -> None:
+    def _back_up(self, leaf: Node, lead: Lead, definition: Extract, verdict: Verdict) -> None:
         lead.judge(verdict)
         self.session.visits[lead.id] = Visit(lead, verdict, definition.file.digest)
         self.session.depth = max(self.session.depth, leaf.depth)

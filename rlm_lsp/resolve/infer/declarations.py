@@ -123,7 +123,7 @@ def assigned_names(file: File) -> dict[str, list[Node]]:
     """The names and members that plain assignments write, by their text. `x ||= y` is one too."""
     found: dict[str, list[Node]] = {}
     for node in file.nodes_of_kind("assign"):
-        if len(node.children) == 2 and node.text in ("", "=", "||=", "??="):
-            if (target := node.children[0]).kind in ("name", "member") and target.is_assigned:
-                found.setdefault(target.text, []).append(target)
+        is_plain = len(node.children) == 2 and node.text in ("", "=", "||=", "??=")
+        if is_plain and (target := node.children[0]).kind in ("name", "member") and target.is_assigned:
+            found.setdefault(target.text, []).append(target)
     return found

@@ -55,9 +55,9 @@ def expected(resolver: Resolver, node: Node) -> Values:
 
 def _expected_entry(resolver: Resolver, label: Node, value: Node) -> Values:
     holder = label.parent
-    if holder and holder.kind in ("call", "new") and "field" not in label.flags:
-        if found := expected_argument(resolver, holder, value):
-            return found
+    is_argument = holder and holder.kind in ("call", "new") and "field" not in label.flags
+    if holder and is_argument and (found := expected_argument(resolver, holder, value)):
+        return found
     given = [it for it in candidates_in(resolver.resolve(label)) if it.declaration is not label.declaration]
     if not given and holder and holder.kind == "map":
         return tuple(it for it in take(resolver, label.file, "index", resolver.expected(holder)) if it != UNKNOWN)

@@ -113,7 +113,7 @@ def _compare_files(workspace: Workspace, found: Differences, files: list[FileCha
         if file.is_moved:
             found.moved.append(file)
             tops = (name for name in before if name in now and name and "." not in name)
-            found.departed += [Change("removed", before[name].located) for name in tops]
+            found.departed += [Change("removed", before[name].definition) for name in tops]
 
 
 def _has_symbols(workspace: Workspace, file: FileChange) -> bool:
@@ -170,7 +170,7 @@ def _saved(workspace: Workspace, paths: list[str]) -> dict[str, SourceFile]:
 def _without_unparsed(before: Versions, now: Versions, source: SourceFile) -> Versions:
     """A symbol that a syntax error or a conflict's markers hide from the outline has not been removed."""
     words = {word for stretch in source.outline.unparsed for word in re.findall(r"\w+", source.excerpt(*stretch))}
-    return {name: old for name, old in before.items() if name in now or old.located.symbol.name not in words}
+    return {name: old for name, old in before.items() if name in now or old.definition.symbol.name not in words}
 
 
 def _pair_moves(pairs: dict[FileChange, tuple[Versions, Versions]]) -> None:

@@ -2,13 +2,12 @@
 
 from dataclasses import dataclass
 
+from rlm_lsp.analysis.dangling import dangling_uses
+from rlm_lsp.analysis.program import Definition, Program, family_of_format
+from rlm_lsp.analysis.uses import Use, find_uses
 from rlm_lsp.base.limits import Limit
-from rlm_lsp.semantics.languages import rules_of
-from rlm_lsp.semantics.program import Located, Program
-from rlm_lsp.semantics.uses import Use, find_uses, targets_of
 from rlm_lsp.syntax.formats import holds_code
 from rlm_lsp.syntax.outline import LABEL_KINDS
-from rlm_lsp.tools.changes.dangling import dangling_uses
 from rlm_lsp.tools.changes.files import Differences, find_differences
 from rlm_lsp.tools.changes.recognition import is_test_code, outline_of
 from rlm_lsp.tools.changes.repositories import Comparison, comparisons_in
@@ -45,61 +44,63 @@ def find_changes(workspace: Workspace, program: Program, base: str, path: str) -
     if scope and not found.files:
         workspace.resolve_scope(path)
     present = {
-        change: located
+        change: definition
         for change in found.changed
-        if change.kind != "removed" and _is_code(workspace, change) and (located := _as_it_is_now(program, change))
+        if change.kind != "removed" and _is_code(workspace, change) and (definition := _as_it_is_now(program, change))
     }
     callers = _callers(workspace, program, found, present)
     dangling = [use for change, uses in callers.items() if change.kind == "removed" for use in uses]
     paths = [file.new for file in found.files if file.new in program.catalog.files]
-    added = {located for change, located in present.items() if change.kind == "added"}
+    added = {definition for change, definition in present.items() if change.kind == "added"}
     tests = likely_tests(program, paths, list(present.values()), added, dangling)
     return Changes(comparisons, not_compared, found, callers, tests)
 
 
 def _is_code(workspace: Workspace, change: Change) -> bool:
-    return holds_code(workspace.language_of(change.located.path)) and change.located.symbol.kind not in LABEL_KINDS
+    return (
+        holds_code(workspace.language_of(change.definition.path)) and change.definition.symbol.kind not in LABEL_KINDS
+    )
 
 
-def _as_it_is_now(program: Program, change: Change) -> Located | None:
+def _as_it_is_now(program: Program, change: Change) -> Definition | None:
     """After the end of a range, a symbol may have moved in its file or gone."""
-    path, symbol = change.located
+    path, symbol = change.definition
     if path not in program.catalog.files:
         return None
     namesakes = [other for other in outline_of(program, path).symbols if other.qualified == symbol.qualified]
     if symbol in namesakes or not symbol.name:
-        return change.located
-    return Located(path, namesakes[-1]) if namesakes else None
+        return change.definition
+    return Definition(path, namesakes[-1]) if namesakes else None
 
 
 def _callers(
-    workspace: Workspace, program: Program, found: Differences, present: dict[Change, Located]
+    workspace: Workspace, program: Program, found: Differences, present: dict[Change, Definition]
 ) -> dict[Change, list[Use]]:
-    touched = {change.located.id for change in found.changed}
+    touched = {change.definition.id for change in found.changed}
     wanted = [
         change
         for change in (*outermost(found.changed), *found.departed)
-        if change.kind in _FOLLOWED_KINDS and change.located.symbol.name and _is_code(workspace, change)
+        if change.kind in _FOLLOWED_KINDS and change.definition.symbol.name and _is_code(workspace, change)
     ]
-    wanted.sort(key=lambda change: (is_test_code(change.located), _FOLLOWED_KINDS.index(change.kind)))
+    wanted.sort(key=lambda change: (is_test_code(change.definition), _FOLLOWED_KINDS.index(change.kind)))
     callers, read = dict[Change, list[Use]](), set[str]()
     skipped, unfinished = [], []
     for change in FOLLOWED.take(wanted):
-        path, symbol = change.located
+        path, symbol = change.definition
         holders = read.union(program.paths_holding(symbol.name))
         if read and sum(program.catalog.files[holder].size for holder in holders) > CALLER_BYTES.most:
             skipped.append(symbol.qualified)
             continue
         read, uses = holders, []
         if change.kind == "removed":
-            uses = list(dangling_uses(program, change.located, rules_of(workspace.language_of(path) or "").family))
+            uses = list(dangling_uses(program, change.definition, family_of_format(workspace.language_of(path))))
         elif change in present:
-            search = find_uses(program, symbol.name, targets_of(program, [present[change]]), enough=CALLERS.most)
+            search = find_uses(program, symbol.name, [present[change]], enough=CALLERS.most)
             unfinished += [symbol.qualified] if search.unread else []
             uses = [use for use in search.found if use.role != "import" and use.certainty != "text"]
         if change.kind == "body":
             # An edited caller is listed as a change already. After a new signature, its call may still be broken.
-            uses = [use for use in uses if not use.enclosing or Located(use.path, use.enclosing).id not in touched]
+            uses = [use for use in uses if not use.enclosing or Definition(use.path, use.enclosing).id not in touched]
         if uses:
             callers[change] = uses
     for limit, names in ((CALLER_BYTES, skipped), (CALLERS, unfinished)):

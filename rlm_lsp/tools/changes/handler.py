@@ -3,8 +3,8 @@
 from itertools import chain
 from typing import Any
 
+from rlm_lsp.analysis.program import Program, program_of
 from rlm_lsp.protocol import ChangesParams
-from rlm_lsp.semantics.program import Program, program_of
 from rlm_lsp.tools.call import Call, Reply
 from rlm_lsp.tools.changes.find import find_changes
 from rlm_lsp.tools.changes.runners.choice import command_for, merged, names_of_tests
@@ -38,9 +38,9 @@ def handle(call: Call, params: ChangesParams) -> Reply:
         return {
             "base": outermost.old,
             "changed": [
-                symbol_json(*change.located) | {"change": change.kind}
+                symbol_json(*change.definition) | {"change": change.kind}
                 for change in differences.changed
-                if change.located.symbol.name
+                if change.definition.symbol.name
             ],
             "moved": [{"from": file.old, "to": file.new} for file in differences.moved],
             "conflicts": [file.path for file in differences.files if file.state == "conflicted"],

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
-from rlm_lsp.semantics.program import Located
+from rlm_lsp.analysis.program import Definition
 from rlm_lsp.syntax.outline import CALLABLE_KINDS, LABEL_KINDS, TYPE_KINDS, Symbol
 from rlm_lsp.workspace.source_file import SourceFile
 
@@ -13,15 +13,15 @@ TOP_LEVEL = ""
 
 class Change(NamedTuple):
     kind: Kind
-    located: Located
+    definition: Definition
     """As it is now, or as it was if it is removed."""
-    old: Located | None = None
+    old: Definition | None = None
 
 
 class Version(NamedTuple):
     """What a qualified name stands for in one file. Overloads are one."""
 
-    located: Located
+    definition: Definition
     heads: list[str]
     lines: list[str]
     """Its own, without those of the symbols inside it, blank lines and indentation."""
@@ -33,7 +33,7 @@ Versions = dict[str, Version]
 def versions_in(source: SourceFile) -> Versions:
     symbols, owners = source.outline.symbols, [TOP_LEVEL] * (len(source.lines) + 2)
     top = Symbol("", "", "module", 0, 1, 0, len(source.lines), 0, 1, 0, 0, "", "")
-    found = {TOP_LEVEL: Version(Located(source.path, top), [], [])}
+    found = {TOP_LEVEL: Version(Definition(source.path, top), [], [])}
     indents, is_notebook = {TOP_LEVEL: 0}, source.language == "notebook"
     is_indented = is_notebook or source.language in ("python", "yaml")
     for symbol in symbols:
@@ -41,8 +41,8 @@ def versions_in(source: SourceFile) -> Versions:
         if symbol.kind == "impl" or (is_notebook and symbol.kind in LABEL_KINDS):
             continue
         owners[symbol.start_line : symbol.end_line + 1] = [symbol.qualified] * (symbol.end_line + 1 - symbol.start_line)
-        version = found.get(symbol.qualified) or Version(Located(source.path, symbol), [], [])
-        found[symbol.qualified] = version._replace(located=Located(source.path, symbol))
+        version = found.get(symbol.qualified) or Version(Definition(source.path, symbol), [], [])
+        found[symbol.qualified] = version._replace(definition=Definition(source.path, symbol))
         version.heads.append(_head(source, symbol))
         indents[symbol.qualified] = symbol.start_column
     for line, owner in zip(source.lines, owners[1:], strict=False):
@@ -54,14 +54,14 @@ def versions_in(source: SourceFile) -> Versions:
 
 
 def compare(old: Versions, new: Versions) -> list[Change]:
-    changes = [Change("removed", it.located) for name, it in old.items() if name not in new and name]
+    changes = [Change("removed", it.definition) for name, it in old.items() if name not in new and name]
     for name, now in new.items():
         if not (before := old.get(name)):
-            changes += [Change("added", now.located)] if name else []
+            changes += [Change("added", now.definition)] if name else []
         elif before.heads != now.heads:
-            changes.append(Change("signature", now.located, before.located))
+            changes.append(Change("signature", now.definition, before.definition))
         elif before.lines != now.lines:
-            changes.append(Change("body", now.located, before.located))
+            changes.append(Change("body", now.definition, before.definition))
     return changes
 
 
@@ -74,12 +74,12 @@ def similarity(old: Versions, new: Versions) -> float:
 def outermost(changes: Iterable[Change]) -> list[Change]:
     """Without the members of what is added or removed whole."""
     found = list(changes)
-    whole = {(change.kind, change.located.id) for change in found if change.kind in ("added", "removed")}
-    owners = (change.located.id.removesuffix("." + change.located.symbol.name) for change in found)
+    whole = {(change.kind, change.definition.id) for change in found if change.kind in ("added", "removed")}
+    owners = (change.definition.id.removesuffix("." + change.definition.symbol.name) for change in found)
     return [
         change
         for change, owner in zip(found, owners, strict=True)
-        if owner == change.located.id or (change.kind, owner) not in whole
+        if owner == change.definition.id or (change.kind, owner) not in whole
     ]
 
 

@@ -5,11 +5,10 @@ from collections import defaultdict
 from collections.abc import Collection
 from typing import NamedTuple
 
+from rlm_lsp.analysis.program import Definition, Program, paths_by_name
+from rlm_lsp.analysis.uses import Use, find_uses, implementations_of
 from rlm_lsp.base.limits import Limit, collecting
 from rlm_lsp.base.text import split_lines
-from rlm_lsp.semantics.program import Located, Program
-from rlm_lsp.semantics.subtypes import implementations_of
-from rlm_lsp.semantics.uses import Use, find_uses, targets_of
 from rlm_lsp.syntax.categories import category_of, is_source
 from rlm_lsp.syntax.formats import holds_code
 from rlm_lsp.syntax.outline import CALLABLE_KINDS, TYPE_KINDS, Symbol
@@ -47,19 +46,19 @@ class LikelyTests(NamedTuple):
 
 
 def likely_tests(
-    program: Program, paths: list[str], changed: list[Located], added: set[Located], known_uses: list[Use]
+    program: Program, paths: list[str], changed: list[Definition], added: set[Definition], known_uses: list[Use]
 ) -> LikelyTests:
     """`paths` are the changed files, `added` are the new among the changed symbols, and `known_uses` dangle."""
     climb = _Climb(program)
     own = {path: dict[Symbol, bool]() for path in paths if is_named_as_tests(program, path) and path[-3:] != ".rs"}
     with collecting(pass_up=False) as cuts:
         climb.note_uses(known_uses, 1.0)
-        for located in changed:
-            if test := climb.test_around(located):
-                own.setdefault(located.path, {})[test] = Located(located.path, test) in added
-                climb.note_heirs_of_owner(Located(located.path, test), 1.0)
+        for definition in changed:
+            if test := climb.test_around(definition):
+                own.setdefault(definition.path, {})[test] = Definition(definition.path, test) in added
+                climb.note_heirs_of_owner(Definition(definition.path, test), 1.0)
             else:
-                climb.note(located, 1.0)
+                climb.note(definition, 1.0)
         climb.run()
         related = _by_imports_and_names(program, paths)
     if cuts:
@@ -91,82 +90,81 @@ class _Climb:
         self._program = program
         self.tests: dict[str, dict[Symbol | None, float]] = defaultdict(dict)
         """The weight of each test by its file. None stands for the file as a whole."""
-        self._pending: dict[Located, float] = {}
+        self._pending: dict[Definition, float] = {}
         self._asked: set[str] = set()
         self._read: set[str] = set()
         self._lines: dict[str, list[str]] = {}
-        self._heirs: dict[Located, list[Located]] = {}
+        self._heirs: dict[Definition, list[Definition]] = {}
 
-    def note(self, located: Located, weight: float) -> None:
-        if test := self.test_around(located):
-            has_heirs = self.note_heirs_of_owner(Located(located.path, test), weight)
-            self._add(located.path, test, weight / 2 if has_heirs else weight)
-        elif located.id not in self._asked and located.symbol.name:
-            self._pending[located] = max(self._pending.get(located, 0), weight)
-            if is_named_as_tests(self._program, located.path):
-                self._add(located.path, None, weight / 2)
+    def note(self, definition: Definition, weight: float) -> None:
+        if test := self.test_around(definition):
+            has_heirs = self.note_heirs_of_owner(Definition(definition.path, test), weight)
+            self._add(definition.path, test, weight / 2 if has_heirs else weight)
+        elif definition.id not in self._asked and definition.symbol.name:
+            self._pending[definition] = max(self._pending.get(definition, 0), weight)
+            if is_named_as_tests(self._program, definition.path):
+                self._add(definition.path, None, weight / 2)
 
     def note_uses(self, uses: list[Use], weight: float) -> None:
         for use in uses:
             step = weight * _STEP.get(use.certainty, 0)
             if use.enclosing and step and use.role != "import":
-                self.note(Located(use.path, use.enclosing), step if use.role == "call" else step / 2)
+                self.note(Definition(use.path, use.enclosing), step if use.role == "call" else step / 2)
             elif step and is_named_as_tests(self._program, use.path):
                 self._add(use.path, None, step / 2)
 
-    def note_heirs_of_owner(self, test: Located, weight: float) -> bool:
+    def note_heirs_of_owner(self, test: Definition, weight: float) -> bool:
         """A test of a mixin or an abstract class runs only where it is inherited. Tells whether it is."""
         owner = next((owner for owner in self._owners(test) if owner.symbol.kind in TYPE_KINDS), None)
         if not owner or (AROUND_STEM.search(owner.symbol.name) and not _INHERITED.search(owner.symbol.signature)):
             return False
         if owner not in self._heirs:
-            declared = self._program.declared(owner)
-            self._heirs[owner] = implementations_of(self._program, [declared])[0] if declared else []
+            self._heirs[owner] = implementations_of(self._program, [owner])
         for heir in self._heirs[owner]:
             self._add(heir.path, None, weight)
         return bool(self._heirs[owner])
 
-    def test_around(self, located: Located) -> Symbol | None:
-        if not is_test_code(located) or not located.symbol.name:
+    def test_around(self, definition: Definition) -> Symbol | None:
+        if not is_test_code(definition) or not definition.symbol.name:
             return None
-        if located.path not in self._lines:
-            self._lines[located.path] = split_lines(self._program.text(located.path))
-        return enclosing_test(self._program, located, self._lines[located.path])
+        if definition.path not in self._lines:
+            self._lines[definition.path] = split_lines(self._program.text(definition.path))
+        return enclosing_test(self._program, definition, self._lines[definition.path])
 
     def run(self) -> None:
         while self._pending:
-            located = max(self._pending, key=self._pending.__getitem__)
-            weight = self._pending.pop(located)
+            definition = max(self._pending, key=self._pending.__getitem__)
+            weight = self._pending.pop(definition)
             best = max((max(tests.values()) for tests in self.tests.values()), default=0)
             if weight * _SURE_ENOUGH < best:
                 return
             if weight < 0.5**LEVELS * _THROUGH_OWNER or len(self._asked) >= ASKED.most:
                 ASKED.report()
                 return
-            if located.id not in self._asked:
-                self._asked.add(located.id)
-                self._ask(located, weight)
+            if definition.id not in self._asked:
+                self._asked.add(definition.id)
+                self._ask(definition, weight)
 
-    def _ask(self, located: Located, weight: float) -> None:
-        program, symbol = self._program, located.symbol
-        self.note_uses(self._uses(located), weight)
-        if symbol.kind in TYPE_KINDS and (declared := program.declared(located)):
-            for heir in implementations_of(program, [declared], is_source)[0]:
+    def _ask(self, definition: Definition, weight: float) -> None:
+        program, symbol = self._program, definition.symbol
+        self.note_uses(self._uses(definition), weight)
+        if symbol.kind in TYPE_KINDS:
+            for heir in implementations_of(program, [definition], is_source):
                 self.note(heir, weight)
         # An operator, a closure or a hook is run with no call that names it.
-        for owner in self._owners(located):
+        for owner in self._owners(definition):
             self.note(owner, weight * (0.8 if owner.symbol.kind in CALLABLE_KINDS else _THROUGH_OWNER))
 
-    def _uses(self, located: Located) -> list[Use]:
+    def _uses(self, definition: Definition) -> list[Use]:
         """Source is searched first, so the tests of a popular name need a search of their own."""
-        program, name = self._program, located.symbol.name
+        program, name = self._program, definition.symbol.name
         holders, found = program.paths_holding(name), list[Use]()
         if self._may_read(holders):
-            search = find_uses(program, name, targets_of(program, [located]), enough=ENOUGH_USES)
+            search = find_uses(program, name, [definition], enough=ENOUGH_USES)
             found, holders = search.found, search.unread
         tests = {path for path in holders if category_of(path) == "test"}
         if tests and self._may_read(tests):
-            found = found + find_uses(program, name, targets_of(program, [located]), tests.__contains__).found
+            found = found + find_uses(program, name, [definition], tests.__contains__).found
         return found
 
     def _may_read(self, paths: Collection[str]) -> bool:
@@ -175,10 +173,10 @@ class _Climb:
             self._read = read
         return is_allowed
 
-    def _owners(self, located: Located) -> list[Located]:
-        path, symbol = located
+    def _owners(self, definition: Definition) -> list[Definition]:
+        path, symbol = definition
         return [
-            Located(path, owner)
+            Definition(path, owner)
             for owner in outline_of(self._program, path).symbols
             if f"{owner.qualified}.{symbol.name}" == symbol.qualified and owner.kind != "impl"
         ]
@@ -198,7 +196,7 @@ def _by_imports_and_names(program: Program, paths: list[str]) -> dict[str, float
         ):
             found[path] = _BY_IMPORT
     subjects = stems | folders
-    for name, homes in program.paths_by_name.items():
+    for name, homes in program.catalog.derived(paths_by_name).items():
         if AROUND_STEM.sub("", name.rpartition(".")[0]) in subjects:
             found |= {path: _BY_IMPORT + _BY_NAME for path in homes if is_named_as_tests(program, path)}
     return found

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from rlm_lsp.analysis.uses import Use
 from rlm_lsp.base.text import shorten
-from rlm_lsp.semantics.uses import Use
 from rlm_lsp.tools.changes.files import Differences
 from rlm_lsp.tools.changes.find import Changes
 from rlm_lsp.tools.changes.repositories import is_range
@@ -101,13 +101,15 @@ def _within(lines: list[str], room: int) -> str:
 def _changed_lines(differences: Differences, most_names: int) -> Iterator[str]:
     by_file: dict[str, list[Change]] = {}
     for change in outermost(differences.changed):
-        by_file.setdefault(change.located.path, []).append(change)
+        by_file.setdefault(change.definition.path, []).append(change)
     for path, changes in by_file.items():
         by_kind = {kind: [change for change in changes if change.kind == kind] for kind in _KINDS}
         yield f"{path}: {'; '.join(_names(kind, some, most_names) for kind, some in by_kind.items() if some)}"
         for change in by_kind["signature"][:most_names]:
-            if change.old and change.old.symbol.signature != change.located.symbol.signature:
-                yield "  " + " => ".join(shorten(side.symbol.signature, 120) for side in (change.old, change.located))
+            if change.old and change.old.symbol.signature != change.definition.symbol.signature:
+                yield "  " + " => ".join(
+                    shorten(side.symbol.signature, 120) for side in (change.old, change.definition)
+                )
     yield from (f"moved: {file.old} => {file.new}" for file in differences.moved[:MOVES_SHOWN])
     if differences.moved[MOVES_SHOWN:]:
         yield f"moved: {len(differences.moved) - MOVES_SHOWN:,} more"
@@ -124,7 +126,7 @@ def _names(kind: str, changes: list[Change], most: int) -> str:
     most = min(most, 12) if kind == "added" else most
     names = (
         (symbol.qualified + (f" L{symbol.name_line}" if kind != "removed" else "")) if symbol.name else "(top level)"
-        for symbol in (change.located.symbol for change in changes[:most])
+        for symbol in (change.definition.symbol for change in changes[:most])
     )
     return f"{kind} {', '.join(names)}" + (f" and {len(changes) - most:,} more" if changes[most:] else "")
 
@@ -134,7 +136,7 @@ def _caller_lines(found: Changes, detail: _Detail) -> Iterator[str]:
         is_breaking = change.kind != "body"
         source, tests = [use for use in uses if not is_aside(use)], [use for use in uses if is_aside(use)]
         if source or is_breaking:
-            yield f"== {_HEADINGS[change.kind]} {change.located.symbol.qualified}"
+            yield f"== {_HEADINGS[change.kind]} {change.definition.symbol.qualified}"
             yield from _by_certainty(source, detail.breaking if is_breaking else detail.others)
         if is_breaking:
             yield from (row.text for row in use_rows(tests, min(detail.others, FILES if len(tests) > 5 else NAMES)))

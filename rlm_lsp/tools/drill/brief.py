@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator
 
+from rlm_lsp.analysis.program import File, catalog_at_hand, program_of
+from rlm_lsp.analysis.statements import MAX_STATEMENT_CHARS, indent_at, is_logging, statements_in
 from rlm_lsp.base.text import shorten
-from rlm_lsp.semantics.files import CodeFile
-from rlm_lsp.semantics.program import catalog_at_hand, program_of
-from rlm_lsp.semantics.statements import MAX_STATEMENT_CHARS, indent_at, is_logging, statements_in
 from rlm_lsp.syntax.outline import Symbol
 from rlm_lsp.tools.drill.find import Drill
 from rlm_lsp.tools.drill.text import DrillText
@@ -24,7 +23,7 @@ def render_brief(workspace: Workspace, drill: Drill, budget: int, offset: int) -
     return DrillText(page_of_lines(lines, offset, budget), [])
 
 
-def _numbered(file: CodeFile, symbol: Symbol) -> Iterator[str]:
+def _numbered(file: File, symbol: Symbol) -> Iterator[str]:
     """With one space for each level, which stands in for the closing brackets."""
     statements = list(statements_in(file, symbol.start_line, symbol.end_line))
     indents = [-1, *(indent_at(file, it.line) for it in statements), -1]

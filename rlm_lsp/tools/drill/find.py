@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import PurePosixPath
 
+from rlm_lsp.analysis.cursor import members_named
+from rlm_lsp.analysis.program import program_of
 from rlm_lsp.base.limits import Limit
 from rlm_lsp.protocol import Advice, RlmError
-from rlm_lsp.semantics.program import program_of
 from rlm_lsp.syntax.outline import LABEL_KINDS, VALUE_KINDS, Outline, Symbol
 from rlm_lsp.syntax.secret_values.masking import MASK
-from rlm_lsp.tools.definitions import members_named
 from rlm_lsp.tools.drill.misses import not_anywhere, not_in_file
 from rlm_lsp.tools.enrichment import enrich
 from rlm_lsp.tools.map.skeleton import advice_on_refusal, explain_refusal, pages_of
@@ -48,7 +48,7 @@ _SPACED_NAMES = re.compile(r"(?:\w+[._]\S+ +)+\w+[._]\S+")
 
 
 @dataclass(frozen=True)
-class Definition:
+class Extract:
     file: SourceFile
     symbol: Symbol
 
@@ -88,7 +88,7 @@ class Definition:
 
 @dataclass(frozen=True)
 class Drill:
-    definitions: list[Definition]
+    definitions: list[Extract]
     notes: list[str]
     """Doubts about ranges, names that were not found, files that were not opened, and how far the index is."""
     advice: Sequence[Advice] = ()
@@ -162,7 +162,7 @@ def _drill_file(source: SourceFile, selector: Selector, text: str) -> Drill:
 
 def _found_in(source: SourceFile, symbols: list[Symbol], name: str) -> Drill:
     ordered = sorted(symbols, key=lambda symbol: (symbol.qualified != dotted(name), symbol.kind in VALUE_KINDS))
-    return Drill([Definition(source, symbol) for symbol in ordered], [])
+    return Drill([Extract(source, symbol) for symbol in ordered], [])
 
 
 def _drill_anywhere(workspace: Workspace, catalog: Catalog, scope: str, selector: Selector, text: str) -> Drill:
@@ -174,7 +174,7 @@ def _drill_anywhere(workspace: Workspace, catalog: Catalog, scope: str, selector
     if not paths:
         paths, pick = _paths_with_tail_of(catalog, scope, name), under_package
     namesakes = [
-        Definition(source, symbol)
+        Extract(source, symbol)
         for source in map(workspace.read, FILES.take(paths, name=name))
         for symbol in sorted(pick(source, name), key=name_rank)
     ]
@@ -193,21 +193,21 @@ def _drill_anywhere(workspace: Workspace, catalog: Catalog, scope: str, selector
     return Drill(shown, [*notes, catalog.progress_note], advice)
 
 
-def _inherited(workspace: Workspace, catalog: Catalog, scope: str, name: str) -> list[Definition]:
+def _inherited(workspace: Workspace, catalog: Catalog, scope: str, name: str) -> list[Extract]:
     with program_of(workspace, catalog) as program:
         found = [it for it in members_named(program, dotted(name)) if is_within(it.path, scope)]
     sources = ((workspace.read(it.path), it.symbol.qualified) for it in found)
-    return [Definition(source, symbol) for source, qualified in sources for symbol in named_in(source, qualified)]
+    return [Extract(source, symbol) for source, qualified in sources for symbol in named_in(source, qualified)]
 
 
-def _set_lesser_aside(namesakes: list[Definition], selector: str) -> tuple[list[Definition], list[Definition]]:
+def _set_lesser_aside(namesakes: list[Extract], selector: str) -> tuple[list[Extract], list[Extract]]:
     """Test doubles, built copies and methods of that name are rarely what was meant: long ones are only named."""
 
     typescript = {
         _stem(it) for it in namesakes if it.file.language in ("typescript", "tsx") and not is_secondary(it.file.path)
     }
 
-    def rank(definition: Definition) -> tuple[bool, bool, bool]:
+    def rank(definition: Extract) -> tuple[bool, bool, bool]:
         file, symbol = definition.file, definition.symbol
         is_compiled = file.language == "javascript" and _stem(definition) in typescript
         return is_secondary(file.path) or is_compiled, symbol.kind in VALUE_KINDS, symbol.qualified != dotted(selector)
@@ -218,7 +218,7 @@ def _set_lesser_aside(namesakes: list[Definition], selector: str) -> tuple[list[
     return (shown + lesser, []) if is_cheap else (shown, lesser)
 
 
-def _stem(definition: Definition) -> str:
+def _stem(definition: Extract) -> str:
     return PurePosixPath(definition.file.path).stem
 
 
@@ -248,9 +248,9 @@ def _outlines_with(catalog: Catalog, scope: str, names: Iterable[str]) -> Iterat
         yield path, catalog.outline(catalog.files[path].content_id)
 
 
-def _outermost(definitions: list[Definition]) -> list[Definition]:
+def _outermost(definitions: list[Extract]) -> list[Extract]:
     """Drops repeats, and a constructor or the like whose text is within a definition of the same name."""
-    kept: dict[tuple[str, Symbol], Definition] = {}
+    kept: dict[tuple[str, Symbol], Extract] = {}
     containers = {(it.file.path, it.symbol.qualified, it.symbol.name): it.symbol for it in definitions}
     for definition in definitions:
         path, symbol = definition.file.path, definition.symbol

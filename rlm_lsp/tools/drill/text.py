@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from rlm_lsp.base.text import shorten
 from rlm_lsp.protocol import RlmError
 from rlm_lsp.syntax.outline import CALLABLE_KINDS, Outline, Symbol
-from rlm_lsp.tools.drill.find import Definition, Drill
+from rlm_lsp.tools.drill.find import Drill, Extract
 from rlm_lsp.tools.map.skeleton import render_skeleton
 from rlm_lsp.tools.phrasing import join_lines, lines_that_fit, page_of_lines, plural, span
 from rlm_lsp.usage.record import Excerpt
@@ -27,17 +27,17 @@ def render_drill(drill: Drill, budget: int, offset: int = 0) -> DrillText:
     return _render_several(drill.definitions, budget, offset) if others else _render_one(first, budget, offset)
 
 
-def _block(*copies: Definition) -> str:
+def _block(*copies: Extract) -> str:
     """Definitions with the very same text share it, under a header for each."""
     return join_lines(*(copy.place for copy in copies), copies[0].source.rstrip())
 
 
-def _excerpt(definition: Definition, first_line: int = 0, last_line: int = 0) -> Excerpt:
+def _excerpt(definition: Extract, first_line: int = 0, last_line: int = 0) -> Excerpt:
     file, symbol = definition.file, definition.symbol
     return Excerpt(file.path, file.digest, first_line or symbol.start_line, last_line or symbol.end_line)
 
 
-def _render_several(definitions: list[Definition], room: int, offset: int) -> DrillText:
+def _render_several(definitions: list[Extract], room: int, offset: int) -> DrillText:
     copies = defaultdict(list)
     for definition in definitions:
         copies[definition.source].append(definition)
@@ -47,8 +47,8 @@ def _render_several(definitions: list[Definition], room: int, offset: int) -> Dr
     advice = "Over the budget; drill one by its path and first line (L120):"
     spare = room - len(advice) - sum(len(definition.place) + 1 for definition in definitions)
     are_namesakes = len({definition.symbol.name for definition in definitions}) == 1
-    shown: list[Definition] = []
-    listed: list[Definition] = []
+    shown: list[Extract] = []
+    listed: list[Extract] = []
     for definition in definitions:
         size = spare + 1 if are_namesakes and len(definitions) > MAX_SHOWN_AMONG_LISTED else len(definition.source) + 2
         # A lesser namesake must not stand in for a better one that did not fit.
@@ -62,7 +62,7 @@ def _render_several(definitions: list[Definition], room: int, offset: int) -> Dr
     return DrillText(join_lines(text, listing), list(map(_excerpt, shown)))
 
 
-def _render_one(definition: Definition, room: int, offset: int) -> DrillText:
+def _render_one(definition: Extract, room: int, offset: int) -> DrillText:
     block = _block(definition)
     if len(block) <= room and not offset:
         return DrillText(block, [_excerpt(definition)])
@@ -75,7 +75,7 @@ def _render_one(definition: Definition, room: int, offset: int) -> DrillText:
     return _render_page(definition, members if symbol.kind == "section" and not offset else (), room, offset)
 
 
-def _render_page(definition: Definition, subsections: tuple[Symbol, ...], room: int, offset: int) -> DrillText:
+def _render_page(definition: Extract, subsections: tuple[Symbol, ...], room: int, offset: int) -> DrillText:
     """`offset` counts characters, so that even one endless line can be read in full."""
     source, symbol = definition.source, definition.symbol
     if offset >= len(source):

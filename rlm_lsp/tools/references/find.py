@@ -3,17 +3,18 @@
 import re
 from dataclasses import dataclass, field
 
+from rlm_lsp.analysis.cursor import attributes_named
+from rlm_lsp.analysis.graph import Caller, caller_tree
+from rlm_lsp.analysis.program import Definition, Program
+from rlm_lsp.analysis.statements import MAX_CODE_CHARS
+from rlm_lsp.analysis.uses import MAX_USES, Use, Uses, distinct, find_uses, implementations_of
+from rlm_lsp.base.limits import collecting
 from rlm_lsp.base.text import shorten
 from rlm_lsp.protocol import Advice, RlmError
-from rlm_lsp.semantics.graph import Caller, caller_tree
-from rlm_lsp.semantics.program import Located, Program
-from rlm_lsp.semantics.statements import MAX_CODE_CHARS
-from rlm_lsp.semantics.subtypes import implementations_of
-from rlm_lsp.semantics.uses import MAX_USES, Use, Uses, find_uses, targets_of
 from rlm_lsp.syntax.categories import is_source
 from rlm_lsp.syntax.formats import family_of, holds_code
 from rlm_lsp.syntax.outline import VALUE_KINDS
-from rlm_lsp.tools.definitions import attributes_named, definitions_named, near_definitions
+from rlm_lsp.tools.definitions import definitions_named, near_definitions
 from rlm_lsp.tools.grep.find import category_in, lines_holding
 from rlm_lsp.tools.phrasing import join_lines
 from rlm_lsp.tools.references.values import ValueStory, story_of
@@ -36,9 +37,9 @@ _AS_REFERENCE = r"(?:[.#]|:\s?){0}\b|\b{0}[.(]|\{{[{{%].*\b{0}\b|[\"'=]{0}[\"']|
 @dataclass
 class References:
     name: str
-    definitions: list[Located]
+    definitions: list[Definition]
     uses: Uses
-    implementations: list[Located] = field(default_factory=list)
+    implementations: list[Definition] = field(default_factory=list)
     has_all_implementations: bool = True
     callers: list[Caller] = field(default_factory=list)
     """Those of the callers, in the order of a tree."""
@@ -49,6 +50,7 @@ class References:
     documents: int = 0
     """How many spell it, whose lines are left out."""
     has_namesakes: bool = True
+    files_elsewhere: int = 0
     minified: set[str] = field(default_factory=set)
 
     def is_aside(self, use: Use) -> bool:
@@ -74,15 +76,20 @@ def find_references(
     def is_wanted(path: str) -> bool:
         return is_within(path, scope) and category_in(catalog, path) != "asset"
 
-    targets = targets_of(program, [it for it in in_code if it.symbol.name == name])
+    targets = [it for it in in_code if it.symbol.name == name]
     is_name = bool(targets or _NAME.fullmatch(name))
-    found = References(name, definitions, find_uses(program, name, targets, is_wanted, enough) if is_name else Uses())
+    found = References(
+        name,
+        distinct(program, definitions) if targets else definitions,
+        find_uses(program, name, targets, is_wanted, enough) if is_name else Uses(),
+    )
     _add_text(workspace, program, found, name if definitions or is_name else unquoted(given), scope, is_name)
     if targets:
-        namesakes = {it.id for it in program.symbols_named(name)} - {it.id for it in in_code}
+        namesakes = {it.id for it in program.definitions_named(name)} - {it.id for it in in_code}
         found.has_namesakes = bool(namesakes or found.uses.ruled_out)
-        implemented = implementations_of(program, [it for target in targets for it in target.declared], is_wanted)
-        found.implementations, found.has_all_implementations = implemented
+        with collecting() as cuts:
+            found.implementations = implementations_of(program, targets, is_wanted)
+        found.has_all_implementations = not cuts
         found.callers = caller_tree(program, found.uses.found, {it.id for it in targets}, depth - 1)
     elif (
         not (definitions or found.uses.found)
@@ -91,8 +98,7 @@ def find_references(
     ):
         raise RlmError(f"No {shorten(name, 80)!r} is defined or spelt anywhere.{near}")
     found.value = story_of(program, definitions, [it for it in found.uses.found if not found.is_aside(it)], depth)
-    if not scope:
-        found.uses.files_elsewhere = 0  # Only minified files were passed over.
+    found.files_elsewhere = sum(not is_within(path, scope) for path in found.uses.elsewhere)
     is_empty = not any(use.role != "import" for use in found.uses.found)
     if _UNSPELT.fullmatch(name) and definitions and definitions[0].symbol.kind != "constructor":
         found.note = join_lines(found.note, "It also runs where no line spells it. Look at the uses of its type.")
@@ -164,7 +170,7 @@ def _language(program: Program, use: Use) -> str:
     return file.language if (file := program.catalog.files.get(use.path)) else ""
 
 
-def is_aside(place: Use | Located) -> bool:
+def is_aside(place: Use | Definition) -> bool:
     """Whether it is in a test, an example or the like."""
-    symbol = place.symbol if isinstance(place, Located) else place.enclosing
+    symbol = place.symbol if isinstance(place, Definition) else place.enclosing
     return not is_source(place.path) or bool(symbol and symbol.is_test)

@@ -2,10 +2,10 @@
 
 from typing import Any
 
+from rlm_lsp.analysis.program import program_of
+from rlm_lsp.analysis.uses import MAX_USES
 from rlm_lsp.base.limits import Limit
 from rlm_lsp.protocol import Advice, ReferencesParams
-from rlm_lsp.semantics.program import program_of
-from rlm_lsp.semantics.uses import MAX_USES
 from rlm_lsp.tools.call import Call, Reply
 from rlm_lsp.tools.dispatch.wire import symbol_json
 from rlm_lsp.tools.references.find import References, find_references

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from rlm_lsp.analysis.program import Definition
+from rlm_lsp.analysis.uses import Use
 from rlm_lsp.base.text import shorten
-from rlm_lsp.semantics.program import Located
-from rlm_lsp.semantics.uses import Use
 from rlm_lsp.syntax.categories import is_source
 from rlm_lsp.tools.phrasing import join_lines, lines_that_fit, name_of, plural, span_of
 from rlm_lsp.tools.references.find import References, is_aside
@@ -83,12 +83,12 @@ def _header(found: References) -> str:
     return f"{found.name}: {', '.join(parts)}. Defined: {defined}"
 
 
-def _length(located: Located) -> int:
+def _length(definition: Definition) -> int:
     """Of several declarations, the longest is the one with the body."""
-    return located.symbol.end_line - located.symbol.start_line
+    return definition.symbol.end_line - definition.symbol.start_line
 
 
-def _places(declarations: list[Located]) -> str:
+def _places(declarations: list[Definition]) -> str:
     *others, main = sorted(declarations, key=_length)
     lines = " ".join(f"L{it.symbol.name_line}" for it in others[:UNUSED_DEFINITIONS_SHOWN])
     lines += " …" if others[UNUSED_DEFINITIONS_SHOWN:] else ""
@@ -165,7 +165,7 @@ def _not_shown(found: References, unshown: int) -> list[str]:
 
 
 def references_notes(found: References) -> list[str]:
-    elsewhere = found.uses.files_elsewhere
+    elsewhere = found.files_elsewhere
     return [
         f"The word is also in {plural(elsewhere, 'file')} outside this path." if elsewhere else "",
         f"Docs: {plural(found.documents, 'file')}." if found.documents else "",

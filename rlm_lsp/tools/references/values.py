@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from rlm_lsp.analysis.cursor import definitions_on_line
+from rlm_lsp.analysis.program import Definition, Program
+from rlm_lsp.analysis.statements import first_step, statement_at
+from rlm_lsp.analysis.uses import Use
+from rlm_lsp.analysis.value_flow import ValueFlow, follow_value, stored_parameter_line
 from rlm_lsp.base.limits import Limit
 from rlm_lsp.base.text import shorten
-from rlm_lsp.semantics.program import Located, Program
-from rlm_lsp.semantics.statements import first_step, statement_at
-from rlm_lsp.semantics.uses import Use
-from rlm_lsp.semantics.value_flow import ValueFlow, follow_value, stored_parameter_line
-from rlm_lsp.semantics.values import Declared
 from rlm_lsp.syntax.outline import CALLABLE_KINDS, TYPE_KINDS, VALUE_KINDS
 from rlm_lsp.tools.phrasing import join_lines, lines_that_fit
 from rlm_lsp.tools.use_lines import NAMES, use_rows
@@ -21,7 +21,7 @@ DEFAULTS = Limit(3, "Only {most} of the {count} constants that may be its defaul
 USES_FOLLOWED = Limit(40, "The value was followed from only the first {most} of its {count} uses. Narrow with path.")
 LINES_PER_DEPTH = Limit(30, "The value's flow was cut short. Each level of depth follows {most} more lines.")
 
-_DEFAULT = re.compile(rb"\b(?:\w*(?i:default)\w+|[A-Z][A-Z\d]*_[A-Z\d_]+)\b")
+_DEFAULT = re.compile(r"\w*(?i:default)\w+|[A-Z][A-Z\d]*_[A-Z\d_]+")
 
 
 @dataclass
@@ -35,7 +35,7 @@ class ValueStory:
         return use._replace(code=self.statements.get(use, use.code))
 
 
-def story_of(program: Program, definitions: list[Located], uses: list[Use], depth: int) -> ValueStory:
+def story_of(program: Program, definitions: list[Definition], uses: list[Use], depth: int) -> ValueStory:
     """Empty for a function or a type. `uses` are those in source."""
     story, values = ValueStory(), [it for it in definitions if it.symbol.kind in VALUE_KINDS]
     if not values and any(it.symbol.kind in CALLABLE_KINDS | TYPE_KINDS for it in definitions):
@@ -81,11 +81,9 @@ def flow_text(story: ValueStory, room: int) -> str:
     return join_lines(*kept, more) if ends else ""
 
 
-def _defaults(program: Program, lines: list[tuple[str, int]]) -> Iterator[Located]:
+def _defaults(program: Program, lines: list[tuple[str, int]]) -> Iterator[Definition]:
     """The constants that these lines name."""
     for path, line in lines:
         if file := program.file(path):
-            for word in _DEFAULT.finditer(file.code, file.offset(line, 0), file.offset(line + 1, 0)):
-                meanings = program.names.meanings(file, word.span(), False)
-                found = (program.located(it) for it in meanings if isinstance(it, Declared))
-                yield from (it for it in found if it and it.symbol.kind in VALUE_KINDS)
+            named = (found for found in definitions_on_line(program, file, line) if found.symbol.kind in VALUE_KINDS)
+            yield from (found for found in named if _DEFAULT.fullmatch(found.symbol.name))

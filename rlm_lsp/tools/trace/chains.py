@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
+from rlm_lsp.analysis.calls import Call
+from rlm_lsp.analysis.graph import Chain, ChainSearch, callers_of
+from rlm_lsp.analysis.program import Definition, Program
+from rlm_lsp.analysis.statements import code_of, condition_over
 from rlm_lsp.base.limits import Limit
 from rlm_lsp.base.text import shorten
-from rlm_lsp.semantics.calls import Call
-from rlm_lsp.semantics.graph import Chain, ChainSearch, callers_of
-from rlm_lsp.semantics.program import Located, Program
-from rlm_lsp.semantics.statements import code_of, condition_over
 from rlm_lsp.tools.phrasing import join_lines, lines_that_fit, name_of, plural, span_of
 
 CODE_WIDTHS = (140, 70, 40)
@@ -66,7 +66,12 @@ def _detour_line(detour: Chain) -> str:
 
 
 def render_no_chain(
-    program: Program, starts: list[Located], ends: list[Located], search: ChainSearch, back: ChainSearch, budget: int
+    program: Program,
+    starts: list[Definition],
+    ends: list[Definition],
+    search: ChainSearch,
+    back: ChainSearch,
+    budget: int,
 ) -> str:
     start, end = starts[0].symbol.qualified, ends[0].symbol.qualified
     reach = plural(search.reached, "function")
@@ -104,10 +109,10 @@ def render_no_chain(
     return join_lines(*kept)
 
 
-def heading(located: Located, before: Located | None = None) -> str:
+def heading(definition: Definition, before: Definition | None = None) -> str:
     """A long path is not repeated."""
-    is_repeat = before and before.path == located.path and len(located.path) > SHORT_PATH_CHARS
-    return f"{name_of(located.symbol)}{'' if is_repeat else ' ' + located.path} {span_of(located.symbol)}"
+    is_repeat = before and before.path == definition.path and len(definition.path) > SHORT_PATH_CHARS
+    return f"{name_of(definition.symbol)}{'' if is_repeat else ' ' + definition.path} {span_of(definition.symbol)}"
 
 
 def doubt(call: Call) -> str:
@@ -115,6 +120,6 @@ def doubt(call: Call) -> str:
     return _MARKS.get(call.how, "").format(call.via)
 
 
-def calling_code(program: Program, caller: Located, line: int, column: int, width: int) -> str:
+def calling_code(program: Program, caller: Definition, line: int, column: int, width: int) -> str:
     file = program.file(caller.path)
     return shorten(code_of(file, line, column)[0], width) if file else ""

@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any
 
+from rlm_lsp.analysis.cursor import has_overloads
+from rlm_lsp.analysis.graph import Chain, Edge, find_chains
+from rlm_lsp.analysis.program import Definition, Program, program_of
 from rlm_lsp.base.text import shorten
 from rlm_lsp.protocol import Advice, RlmError, TraceParams
-from rlm_lsp.semantics.graph import Chain, Edge, find_chains
-from rlm_lsp.semantics.languages import rules_of
-from rlm_lsp.semantics.program import Located, Program, program_of
 from rlm_lsp.syntax.categories import is_source
 from rlm_lsp.syntax.outline import CALLABLE_KINDS, TYPE_KINDS
 from rlm_lsp.tools.call import Call, Reply
@@ -55,14 +55,14 @@ def handle(call: Call, params: TraceParams) -> Reply:
             if others := list(dict.fromkeys(it.id for it in starts[MAX_STARTS:])):
                 notes.insert(0, f"Also so named, and not traced: {some_of(others)}.")
             tree, paths = call_tree(program, starts[:MAX_STARTS], params.depth or DEFAULT_DEPTH), []
-            edges = [Edge(node.located, call) for node in tree for call in node.calls.known]
+            edges = [Edge(node.definition, call) for node in tree for call in node.calls.known]
             first = join_lines(*dict.fromkeys(above.get(it, "") for it in starts[:MAX_STARTS]))
             text = join_lines(first, render_tree(program, tree, call.budget(DEFAULT_CHARS, notes) - len(first)))
     ids = [[chain[0].caller.id, *(edge.call.callee.id for edge in chain)] for chain in paths]
     return Reply(text, lambda: {"calls": _calls_json(edges), "paths": ids}, notes=notes)
 
 
-def _on_to_a_namesake(program: Program, chains: list[Chain], ends: list[Located]) -> list[Chain]:
+def _on_to_a_namesake(program: Program, chains: list[Chain], ends: list[Definition]) -> list[Chain]:
     """The end that was reached first may only wrap the one that does the work."""
     if not chains:
         return chains
@@ -76,7 +76,7 @@ def _on_to_a_namesake(program: Program, chains: list[Chain], ends: list[Located]
 
 def _functions(
     call: Call, program: Program, given: str, spelt: Callable[[Program, str], list[SpeltEnd]]
-) -> tuple[list[Located], dict[Located, str]]:
+) -> tuple[list[Definition], dict[Definition, str]]:
     """Those that it names, or else those that only spell it, each with its line."""
     found = definitions_named(call.workspace, program, given) if given.strip() else []
     if found := [it for it in found if it.path in program.catalog.files]:
@@ -88,11 +88,11 @@ def _functions(
     raise RlmError(f"No function or class {shorten(given, 80)!r} is defined in this workspace.{near}", *advice)
 
 
-def _one_for_each_body(program: Program, found: list[Located]) -> list[Located]:
+def _one_for_each_body(program: Program, found: list[Definition]) -> list[Definition]:
     """Tests count only where no source has the name, and values where nothing else has."""
     found = [it for it in found if is_source(it.path)] or found
     found = [it for it in found if it.symbol.kind in CALLABLE_KINDS | TYPE_KINDS] or found
-    with_overloads = {it for it in found if rules_of(program.catalog.files[it.path].language).has_overloads}
+    with_overloads = {it for it in found if has_overloads(program, it)}
     return list({it if it in with_overloads else it.id: it for it in found}.values())
 
 

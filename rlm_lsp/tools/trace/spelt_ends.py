@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
+from rlm_lsp.analysis.calls import calls_of
+from rlm_lsp.analysis.program import Definition, Program
+from rlm_lsp.analysis.uses import Use, find_uses
 from rlm_lsp.base.limits import Limit
 from rlm_lsp.base.text import shorten
-from rlm_lsp.semantics.calls import calls_of
-from rlm_lsp.semantics.program import Located, Program
-from rlm_lsp.semantics.uses import Use, find_uses
 from rlm_lsp.syntax.categories import is_source
 from rlm_lsp.syntax.formats import holds_code
 from rlm_lsp.syntax.outline import CALLABLE_KINDS
@@ -19,7 +19,7 @@ CODE_CHARS = 140
 
 
 class SpeltEnd(NamedTuple):
-    function: Located
+    function: Definition
     line: str
     """The one that spells it, as a reply shows it."""
 
@@ -32,11 +32,11 @@ def handlers_of(workspace: Workspace, program: Program, given: str) -> list[Spel
     for path, line, code, around in lines.matches():
         file = program.catalog.files.get(path)
         if around and file and holds_code(file.language) and any(f"{it}{text}{it}" in code for it in "\"'`"):
-            calls = calls_of(program, Located(path, around)).known
+            calls = calls_of(program, Definition(path, around)).known
             shown = f"{path} L{line}: {shorten(code.strip(), CODE_CHARS)}"
             # Middleware comes before the handler.
             handed += [SpeltEnd(it.callee, shown) for it in reversed(calls) if it.line == line and it.is_read]
-            holders.append(SpeltEnd(Located(path, around), shown))
+            holders.append(SpeltEnd(Definition(path, around), shown))
     return handed or holders
 
 
@@ -48,7 +48,7 @@ def callers_of_outside(program: Program, given: str) -> list[SpeltEnd]:
     calls = [it for it in uses if it.role == "call" and _is_in_a_function(it)]
     calls = [it for it in calls if written in it.code.replace("::", ".")] or calls
     return [
-        SpeltEnd(Located(it.path, it.enclosing), f"  {it.line}: {shorten(it.code, CODE_CHARS)}")
+        SpeltEnd(Definition(it.path, it.enclosing), f"  {it.line}: {shorten(it.code, CODE_CHARS)}")
         for it in calls
         if it.enclosing
     ]

@@ -5,13 +5,12 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from rlm_lsp.analysis.calls import BUILT_IN_METHODS, Call, Calls, ColdCall
+from rlm_lsp.analysis.graph import steps_from
+from rlm_lsp.analysis.program import Definition, Program
+from rlm_lsp.analysis.statements import code_of
 from rlm_lsp.base.limits import Limit
 from rlm_lsp.base.text import shorten
-from rlm_lsp.semantics.calls import Call, Calls, ColdCall
-from rlm_lsp.semantics.graph import steps_from
-from rlm_lsp.semantics.program import Located, Program
-from rlm_lsp.semantics.statements import code_of
-from rlm_lsp.semantics.verdicts import BUILT_IN_METHODS
 from rlm_lsp.syntax.outline import TYPE_KINDS
 from rlm_lsp.tools.phrasing import join_lines, lines_that_fit, name_of, plural, span_of
 from rlm_lsp.tools.trace.chains import doubt, heading
@@ -31,7 +30,7 @@ _HUB = re.compile(
 
 
 class Node(NamedTuple):
-    located: Located
+    definition: Definition
     level: int
     calls: Calls
 
@@ -44,7 +43,7 @@ class _Detail(NamedTuple):
 _DETAILS = (_Detail(110, True), _Detail(70, True), _Detail(70, False))
 
 
-def call_tree(program: Program, starts: list[Located], depth: int) -> list[Node]:
+def call_tree(program: Program, starts: list[Definition], depth: int) -> list[Node]:
     """By level, and within one in the order of the calls. Hubs and guesses are not entered, nor properties and
     constructors where there is anything else.
     """
@@ -57,7 +56,7 @@ def call_tree(program: Program, starts: list[Located], depth: int) -> list[Node]
         doing = [it for it in doing if it.callee.symbol.kind != "constructor"] or calls
         entered = list(dict.fromkeys(it.callee for it in doing if it.callee not in seen))
         entered = entered if FUNCTIONS.allows(len(nodes) + len(entered)) else entered[: FUNCTIONS.most - len(nodes)]
-        program.read_ahead(dict.fromkeys(it.path for it in entered))
+        program.files(dict.fromkeys(it.path for it in entered))
         nodes += [Node(it, level, steps_from(program, it)) for it in entered]
         seen.update(entered)
     return nodes
@@ -74,14 +73,14 @@ def render_tree(program: Program, nodes: list[Node], budget: int) -> str:
         else ""
     )
     # The deepest and then the shortest are closed first.
-    by_worth = sorted(shown, key=lambda it: (it.level, it.located.symbol.name_line - it.located.symbol.end_line))
+    by_worth = sorted(shown, key=lambda it: (it.level, it.definition.symbol.name_line - it.definition.symbol.end_line))
     for count in range(len(shown), 0, -1):
-        opened = {it.located for it in by_worth[:count]}
+        opened = {it.definition for it in by_worth[:count]}
         left = (
             f"{plural(len(shown) - count, 'more function')} not opened: trace one by its name." if shown[count:] else ""
         )
         for detail in _DETAILS if count == len(shown) or count == 1 else _DETAILS[1:2]:
-            lines = list(_lines(program, [it for it in shown if it.located in opened], hubs, detail))
+            lines = list(_lines(program, [it for it in shown if it.definition in opened], hubs, detail))
             if len(text := join_lines(*lines, aside, left)) <= budget:
                 return text
     kept = lines_that_fit(lines, budget - 80)
@@ -108,16 +107,16 @@ def _hubs(program: Program, nodes: list[Node]) -> dict[str, str]:
     return hubs
 
 
-def _is_accessor(program: Program, located: Located) -> bool:
+def _is_accessor(program: Program, definition: Definition) -> bool:
     """A method that only gives or sets a field."""
-    symbol, file = located.symbol, program.file(located.path)
+    symbol, file = definition.symbol, program.file(definition.path)
     if not file or symbol.kind != "method" or symbol.end_line - symbol.name_line > ACCESSOR_LINES:
         return False
     return _ACCESSOR.search(file.code, file.name_span(symbol)[1], file.whole_span(symbol)[1]) is not None
 
 
-def _short_name(located: Located) -> str:
-    return located.symbol.owner if located.symbol.kind == "constructor" else name_of(located.symbol)
+def _short_name(definition: Definition) -> str:
+    return definition.symbol.owner if definition.symbol.kind == "constructor" else name_of(definition.symbol)
 
 
 def _telling(node: Node, hubs: dict[str, str]) -> list[Call]:
@@ -132,11 +131,11 @@ def _telling(node: Node, hubs: dict[str, str]) -> list[Call]:
 
 
 def _lines(program: Program, nodes: list[Node], hubs: dict[str, str], detail: _Detail) -> Iterator[str]:
-    placed = {node.located.id for node in nodes}
+    placed = {node.definition.id for node in nodes}
     for node in nodes:
-        located, file = node.located, program.file(node.located.path)
-        is_beside = node.level and located.path == nodes[0].located.path
-        yield f"{name_of(located.symbol)} {span_of(located.symbol)}" if is_beside else heading(located)
+        definition, file = node.definition, program.file(node.definition.path)
+        is_beside = node.level and definition.path == nodes[0].definition.path
+        yield f"{name_of(definition.symbol)} {span_of(definition.symbol)}" if is_beside else heading(definition)
         cold = [it for it in node.calls.cold if it.is_value]
         pending: list[Call | ColdCall] = sorted([*_telling(node, hubs), *cold], key=lambda it: (it.line, it.column))
         if not (file and pending):
@@ -151,12 +150,12 @@ def _lines(program: Program, nodes: list[Node], hubs: dict[str, str], detail: _D
             said.add(code)
             said.update(it.callee.id for it in calls)
             code = shorten(code, detail.width)
-            notes = _notes(located, calls, code, placed if detail.has_places else None)
+            notes = _notes(definition, calls, code, placed if detail.has_places else None)
             notes += [f"{it.name}: not known" for it in here if isinstance(it, ColdCall)][:1]
             yield f"  {line}: {code}" + (f" -> {'; '.join(notes)}" if notes else "")
 
 
-def _notes(caller: Located, calls: list[Call], code: str, placed: set[str] | None) -> list[str]:
+def _notes(caller: Definition, calls: list[Call], code: str, placed: set[str] | None) -> list[str]:
     """What the line itself does not tell, with the doubtful callees together under their mark."""
     by_mark: dict[str, list[str]] = {}
     for call in calls:

@@ -79,13 +79,13 @@ class Catalog:
             if symbol.name == name
         ]
 
-    def stored_facts(self, content_ids: Iterable[int]) -> dict[int, bytes]:
-        """What `store_facts` was given, by any process, for those of the contents that have any."""
-        return self._store.facts(content_ids)
+    def stored_ir(self, content_ids: Iterable[int]) -> dict[int, bytes]:
+        """What `store_ir` was given, by any process, for those of the contents that have any."""
+        return self._store.ir(content_ids)
 
-    def store_facts(self, facts: Mapping[int, bytes]) -> None:
+    def store_ir(self, packed: Mapping[int, bytes]) -> None:
         """Keeps bytes with each content, for as long as the content itself is kept."""
-        self._store.save_facts(facts)
+        self._store.save_ir(packed)
 
     def derived(self, builder: Callable[["Catalog"], T]) -> T:
         """`builder(self)`, computed once."""

@@ -30,7 +30,7 @@ CREATE TABLE IF NOT EXISTS contents (
 );
 CREATE TABLE IF NOT EXISTS name_lists (id INTEGER PRIMARY KEY, names BLOB NOT NULL);
 CREATE TABLE IF NOT EXISTS outlines (id INTEGER PRIMARY KEY, outline BLOB NOT NULL, extracted_text TEXT NOT NULL);
-CREATE TABLE IF NOT EXISTS facts (id INTEGER PRIMARY KEY, packed BLOB NOT NULL);
+CREATE TABLE IF NOT EXISTS ir (id INTEGER PRIMARY KEY, packed BLOB NOT NULL);
 CREATE TABLE IF NOT EXISTS unused (id INTEGER PRIMARY KEY, since REAL NOT NULL);
 CREATE TABLE IF NOT EXISTS listing (id INTEGER PRIMARY KEY, packed BLOB NOT NULL);
 {fulltext.SCHEMA}
@@ -123,7 +123,7 @@ class Store:
                 if now - since < UNUSED_SECONDS:
                     db.execute("INSERT INTO unused VALUES (?, ?)", (content_id, since))
                 else:
-                    for table in ("contents", "outlines", "name_lists", "facts"):
+                    for table in ("contents", "outlines", "name_lists", "ir"):
                         db.execute(f"DELETE FROM {table} WHERE id = ?", (content_id,))
                     fulltext.remove(db, content_id)
 
@@ -181,15 +181,15 @@ class Store:
             self._vocabularies_generation = self.file.generation
             return self._vocabularies
 
-    def facts(self, content_ids: Iterable[int]) -> dict[int, bytes]:
+    def ir(self, content_ids: Iterable[int]) -> dict[int, bytes]:
         with self.file.connection() as db:
-            return dict(db.execute(f"SELECT id, packed FROM facts WHERE id IN ({','.join(map(str, content_ids))})"))
+            return dict(db.execute(f"SELECT id, packed FROM ir WHERE id IN ({','.join(map(str, content_ids))})"))
 
-    def save_facts(self, facts: Mapping[int, bytes]) -> None:
-        if facts:
+    def save_ir(self, lowered: Mapping[int, bytes]) -> None:
+        if lowered:
             with suppress(IndexLockedError), self._transaction() as db:
-                rows = [(packed, content_id) for content_id, packed in facts.items()]
-                db.executemany("REPLACE INTO facts SELECT id, ? FROM contents WHERE id = ?", rows)
+                rows = [(packed, content_id) for content_id, packed in lowered.items()]
+                db.executemany("REPLACE INTO ir SELECT id, ? FROM contents WHERE id = ?", rows)
 
     def saved_listing(self) -> Listing:
         with self.file.connection() as db:

@@ -64,13 +64,6 @@ def parse(language: str | None, content: str | bytes, title: str, purpose: Purpo
     )
 
 
-def find_facts(language: str, text: str) -> bytes:
-    from rlm_lsp.syntax.facts.extraction import packed_facts
-
-    with time_limit(2 * PARSE_SECONDS):
-        return packed_facts(language, text)
-
-
 def unparsed(problem: str) -> PackedParse:
     return PackedParse(pack_outline(Outline(problem=problem)), problem)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from rlm_lsp.semantics.program import Program
+from rlm_lsp.analysis.program import Program
 from rlm_lsp.syntax.outline import Symbol
 from rlm_lsp.tools.changes.runners.command import Command, folders_above, nearest_folder, path_argument
 from rlm_lsp.tools.changes.runners.compiled import cargo_command, dotnet_command, go_command, jvm_command

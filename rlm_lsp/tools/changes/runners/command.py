@@ -4,7 +4,7 @@ import shlex
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from rlm_lsp.semantics.program import Program
+from rlm_lsp.analysis.program import Program
 
 
 class Command(NamedTuple):

@@ -2,7 +2,7 @@
 
 import re
 
-from rlm_lsp.semantics.program import Program
+from rlm_lsp.analysis.program import Program
 from rlm_lsp.syntax.outline import TYPE_KINDS
 from rlm_lsp.tools.changes.recognition import GO_TEST, outline_of
 from rlm_lsp.tools.changes.runners.command import Command, folders_above, nearest_folder

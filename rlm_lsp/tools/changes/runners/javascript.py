@@ -2,7 +2,7 @@
 
 import re
 
-from rlm_lsp.semantics.program import Program
+from rlm_lsp.analysis.program import Program
 from rlm_lsp.tools.changes.recognition import outline_of
 from rlm_lsp.tools.changes.runners.command import Command, folders_above, nearest_folder, path_argument
 

@@ -1,6 +1,6 @@
 """pytest and Django's runner."""
 
-from rlm_lsp.semantics.program import Program
+from rlm_lsp.analysis.program import Program
 from rlm_lsp.syntax.outline import Symbol
 from rlm_lsp.tools.changes.recognition import is_named_as_tests, outline_of
 from rlm_lsp.tools.changes.runners.command import Command, folders_above, nearest_folder, path_argument

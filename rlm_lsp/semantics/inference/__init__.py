@@ -1,1 +1,0 @@
-"""What an expression holds. Types are inferred only as far as the text states them."""

@@ -1,1 +1,0 @@
-"""From a name to its bindings: through scopes, imports, members and bases."""

@@ -1,1 +1,0 @@
-"""What one file's content says about its names. Nothing here looks at another file."""
