@@ -6,6 +6,7 @@ from typing import ClassVar
 from rlm_lsp.ir.nodes import Declaration, File, Node, Scope
 from rlm_lsp.ir.vocabulary import Protocol
 from rlm_lsp.languages.ecmascript import inference
+from rlm_lsp.languages.ecmascript.components import options_named
 from rlm_lsp.languages.ecmascript.exports import (
     COMPONENT_SUFFIXES,
     augmentations,
@@ -115,6 +116,8 @@ class TypeScript(Language):
     def resolve_global(self, lookup: Lookup) -> Resolution:
         if lookup.name == "exports":
             return (Module(lookup.file.path),)
+        if options := options_named(lookup.file, lookup.name):
+            return candidates_for(options)
         prelude = self.resolver.prelude(lookup.file)
         if lookup.file.is_library or (prelude and prelude.top.named(lookup.name)):
             return (External(lookup.name),)
@@ -148,6 +151,9 @@ class TypeScript(Language):
             is_static = isinstance(receiver, Class)
             fitting = [member for member in members if ("static" in member.declaration.flags) == is_static]
             return tuple(fitting) if len(members) > 1 and fitting and isinstance(receiver, Class | Instance) else found
+        is_on_this = lookup.node and lookup.node.kind == "member" and lookup.node.children[0].kind == "self"
+        if is_on_this and (options := options_named(lookup.file, lookup.name)):
+            return candidates_for(options)
         if isinstance(receiver, External):
             if receiver.path == "module" and lookup.name == "exports":
                 return (Module(lookup.file.path),)
