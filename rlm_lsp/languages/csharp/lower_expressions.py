@@ -232,7 +232,7 @@ class ExpressionLowering(NominalLowering):
     visit_verbatim_string_literal = visit_raw_string_literal = visit_string_literal
 
     def visit_interpolated_string_expression(self, syntax: Syntax) -> int:
-        pieces = []
+        pieces: list[int] = []
         for part in parts(syntax):
             if part.type == "interpolation":
                 holes = [inner for inner in parts(part) if inner.type not in _AROUND_INTERPOLATION]

@@ -37,7 +37,7 @@ def with_extensions(
     """A member that suits the call comes first, then an extension that is proved to apply, and then those that may."""
     if not extensions or any(_suits(resolver, member, lookup) for member in suitable(members, lookup)):
         return members
-    proved, possible = [], []
+    proved, possible = list[Candidate](), list[Candidate]()
     for extension in extensions:
         if (applies := _applies(resolver, _extended(resolver, extension), receiver)) is not False:
             candidate = bound_to(resolver, extension, receiver)

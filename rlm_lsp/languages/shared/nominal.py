@@ -107,7 +107,7 @@ class NominalLanguage(Language):
         holder = declaration.parent
         if "private" not in declaration.flags or node.file is declaration.file or node.text != declaration.name:
             return True
-        return bool(holder) and any(part.file is node.file for part in parts(self.resolver, holder))
+        return holder is not None and any(part.file is node.file for part in parts(self.resolver, holder))
 
     def is_bare_member(self, node: Node) -> bool:
         return True

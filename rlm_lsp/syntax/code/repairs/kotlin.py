@@ -93,6 +93,11 @@ REPAIRS = (
     ),
     drop(rb"\bva[lr] [^\n;{]{0,200}+(;) *(?:" + _MODIFIER + rb" +)?[gs]et\b"),
     drop(rb"^[ \t]*va[lr] [^\n=]*\n[ \t]+(field)(?= *=)"),
+    # After two dollar signs, a single one is text.
+    rewrite(
+        rb'(\$\$+"(?!"")[^"\n]*")',
+        lambda text: re.sub(rb"^\$+|(?<!\$)\$(?!\$)", lambda signs: b" " * len(signs[0]), text),
+    ),
     drop(rb'(\$\$+)"'),
     as_name(rb'[^\s(,"]("+)"""(?=[,)\s.])'),
     drop(rb"@(all:)(?=\w)"),
