@@ -23,7 +23,9 @@ def lower(format_name: str, text: str) -> bytes:
         return b""
     front_end = front_end_of(code.language)
     lowering = pkgutil.resolve_name(f"{__package__}.{front_end.folder}.{front_end.lowering}")
-    packed: bytes = lowering(code.language, as_bytes(code.text)).run()
+    lowerer = lowering(code.language, as_bytes(code.text))
+    lowerer.format_name = format_name
+    packed: bytes = lowerer.run()
     return packed
 
 

@@ -26,6 +26,8 @@ def declarations_named(resolver: Resolver, name: str, paths: Iterable[str]) -> l
 def definition_of(declaration: Declaration) -> Definition | None:
     """None for a local or a stub. One is made up for a member or a global that outlines leave out."""
     file, word = declaration.file, declaration.node.word
+    if "whole_file" in declaration.flags and declaration.symbol:
+        return Definition(file.path, declaration.symbol)
     if file.is_library or not word or declaration.kind in ("parameter", "type_parameter"):
         return None
     if symbol := declaration.symbol:

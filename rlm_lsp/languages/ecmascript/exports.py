@@ -8,17 +8,20 @@ from rlm_lsp.resolve.interface import Lookup, Resolver
 from rlm_lsp.resolve.members import follow_aliases, member_of
 from rlm_lsp.resolve.memo import memoized, recursive
 from rlm_lsp.resolve.names import is_found
-from rlm_lsp.resolve.values import ANYTHING, Module, Resolution, candidates_for, merged
+from rlm_lsp.resolve.values import ANYTHING, Candidate, Module, Resolution, Value, candidates_for, merged
 
 COMPONENT_SUFFIXES = (".vue", ".svelte", ".astro")
 
 _MODULE_SYNTAX = re.compile(r"^[ \t]*(?:import\b(?!\()|export\b|module\.exports\b|exports\.)", re.M)
+_AMBIENT_BLOCK = re.compile(r"\bdeclare\s+(?:global|module)\b")
 _ADDS_GLOBALS = re.compile(rf"\bdeclare\s+global\b|\b(?:{'|'.join(GLOBAL_OBJECTS)})\.[\w$]+\s*=[^=]")
 
 
 @recursive(())
 def exported(resolver: Resolver, file: File, lookup: Lookup) -> Resolution:
     """`lookup` has no node, so that all who import a name share the answer."""
+    if lookup.name == "default" and (component := file.whole):
+        return candidates_for([component])
     language = resolver.language(file)
     declared = [found for found in file.top.named(lookup.name) if language.admits(found, lookup)]
     declared = [found for found in declared if found.kind == "export" or "exported" in found.flags] or (
@@ -32,17 +35,17 @@ def exported(resolver: Resolver, file: File, lookup: Lookup) -> Resolution:
             return member_of(resolver, holders, lookup)
         return whole
     if lookup.name == "default":
-        return () if file.path.endswith(COMPONENT_SUFFIXES) else (Module(file.path),)
+        return (Module(file.path),)
     passed_on = merged(
         _member(resolver, source, lookup) for star in file.derived(_stars) for source in resolver.resolve(star)
     )
     return tuple(answer for answer in passed_on if is_found((answer,))) or passed_on
 
 
-def _member(resolver: Resolver, source: object, lookup: Lookup) -> Resolution:
+def _member(resolver: Resolver, source: Candidate | Value, lookup: Lookup) -> Resolution:
     if isinstance(source, Module):
         return exported(resolver, file, lookup) if (file := resolver.file(source.key)) else ANYTHING
-    return member_of(resolver, resolver.values_of((source,)), lookup)  # type: ignore[arg-type]
+    return member_of(resolver, resolver.values_of((source,)), lookup)
 
 
 def _stars(file: File) -> list[Node]:
@@ -86,7 +89,30 @@ def _is_script(resolver: Resolver, path: str) -> bool:
 @memoized
 def augmentations(resolver: Resolver, name: str) -> list[Declaration]:
     """The interfaces of a name within `declare module "x"` blocks."""
-    paths = [path for path in resolver.paths_defining(name) if resolver.family_at(path) == "ecmascript"]
-    files = resolver.files(path for path in paths if "declare module" in resolver.text(path))
+    files = resolver.files(path for path in resolver.paths_defining(name) if _is_ambient(resolver, path))
     declared = (found for file in files for found in file.declarations_named(name) if found.kind == "interface")
     return [found for found in declared if found.parent and found.parent.name.startswith('"')]
+
+
+@memoized
+def ambient_members(resolver: Resolver, name: str) -> list[Declaration]:
+    """What `declare module` and `declare global` add under a name to interfaces, which may be a library's."""
+    paths = [path for path in resolver.paths_defining(name) if _is_ambient(resolver, path)]
+    found = (member for file in resolver.files(paths) for member in file.declarations_named(name))
+    return [
+        member
+        for member in found
+        if (holder := member.parent) and holder.kind == "interface" and holder.name and _is_outside(resolver, holder)
+    ]
+
+
+def _is_outside(resolver: Resolver, interface: Declaration) -> bool:
+    blocks = (holder.name for holder in interface.scope.enclosing())
+    return _is_script(resolver, interface.file.path) or any(name == "global" or name.startswith('"') for name in blocks)
+
+
+@memoized
+def _is_ambient(resolver: Resolver, path: str) -> bool:
+    if not path.endswith((".ts", ".tsx", ".mts", ".cts")):
+        return False
+    return _is_script(resolver, path) or bool(_AMBIENT_BLOCK.search(resolver.text(path)))

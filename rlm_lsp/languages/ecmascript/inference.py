@@ -1,27 +1,33 @@
 """The types and values that follow rules of TypeScript's own: utility types, signatures, overloads and `bind`."""
 
 from rlm_lsp.ir.nodes import Node
+from rlm_lsp.languages.ecmascript.components import defined_props
+from rlm_lsp.languages.ecmascript.guards import guards_over, narrowed
 from rlm_lsp.languages.ecmascript.lower_types import CALL, CONSTRUCT
 from rlm_lsp.resolve.hierarchy import upper_bounds
 from rlm_lsp.resolve.infer.protocols import part_of, take
 from rlm_lsp.resolve.infer.types import instance_of
 from rlm_lsp.resolve.infer.variables import read
 from rlm_lsp.resolve.interface import Lookup, Resolver
-from rlm_lsp.resolve.members import inherited_member, member_of
+from rlm_lsp.resolve.members import builtin, inherited_member, member_of
 from rlm_lsp.resolve.overloads import fill, takes
 from rlm_lsp.resolve.unification import signature_of
 from rlm_lsp.resolve.values import (
     ANYTHING,
     Class,
     External,
+    ExternalResult,
     Function,
     Instance,
     Tuple,
     Value,
     Values,
     candidates_in,
+    doubted,
     union,
 )
+
+MAX_SIGNATURES = 32
 
 _PRIMITIVES = ("String", "Number", "Boolean")
 _UTILITIES = ("Awaited", "ReturnType", "InstanceType", "Parameters")
@@ -34,7 +40,15 @@ def special_type(resolver: Resolver, node: Node) -> Values | None:
     name = children[0].text if node.kind == "generic" and len(children) == 2 else ""
     if name in _UTILITIES and resolver.resolve(children[0]) == (External(name),):
         return _utility(resolver, node, name, resolver.instances_of(children[1])) or ANYTHING
+    if node.kind == "call":
+        return union(map(_made_by, resolver.infer(node)))  # A base such as `Mixin(Base)`.
+    if node.kind == "take":
+        return take(resolver, node.file, "each", resolver.instances_of(children[0]))
     return resolver.infer(node) if node.kind == "is" else None
+
+
+def _made_by(value: Value) -> Values:
+    return doubted(value.inputs) + ANYTHING if isinstance(value, ExternalResult) else instance_of(value)
 
 
 def _property_type(resolver: Resolver, holders: Values, key: Node) -> Values:
@@ -65,8 +79,12 @@ def special_value(resolver: Resolver, node: Node) -> Values | None:
             return _fitting(resolver, union(_signatures(resolver, value, CALL) for value in read(resolver, node)), call)
         case "member" if node.text == "prototype":
             return union(map(instance_of, resolver.infer(node.children[0])))
-        case "call" if node.callee.kind == "member":
-            return _method_call(resolver, node, node.callee)
+        case "name" | "member" if guards := guards_over(resolver, node):
+            return narrowed(resolver, read(resolver, node), guards)
+        case "import" if node.parent and node.parent.text == "then" and node.source.startswith("import"):
+            return builtin(resolver, node.file, "future", resolver.values_of(resolver.resolve(node)))
+        case "call":
+            return _special_call(resolver, node, node.callee)
         case "new" if node.children[0].kind != "generic":
             made = resolver.infer(node.children[0])
             if made and all(isinstance(value, Instance) for value in made):
@@ -87,7 +105,11 @@ def _written_this(resolver: Resolver, node: Node) -> Values | None:
     return resolver.instances_of(written) if written else None
 
 
-def _method_call(resolver: Resolver, call: Node, callee: Node) -> Values | None:
+def _special_call(resolver: Resolver, call: Node, callee: Node) -> Values | None:
+    if callee.kind == "name" and callee.text == "withDefaults" and call.arguments:
+        return resolver.infer(call.arguments[0])
+    if callee.kind != "member":
+        return defined_props(resolver, call) if callee.text == "defineProps" else None
     receiver = callee.children[0]
     if callee.text == "assign" and receiver.text == "Object":
         return union(map(resolver.infer, call.arguments))
@@ -103,7 +125,9 @@ def _signatures(resolver: Resolver, value: Value, name: str) -> Values:
     if not isinstance(value, Instance) or value.type.file.is_library:
         return (value,)
     found = candidates_in(inherited_member(resolver, value, Lookup(name, value.type.file)))
-    return tuple(Function(signature.declaration, signature.bindings) for signature in found[:12]) or (value,)
+    return tuple(Function(signature.declaration, signature.bindings) for signature in found[:MAX_SIGNATURES]) or (
+        value,
+    )
 
 
 def _fitting(resolver: Resolver, callees: Values, call: Node) -> Values:

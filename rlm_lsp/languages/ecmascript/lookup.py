@@ -6,9 +6,10 @@ from typing import ClassVar
 from rlm_lsp.ir.nodes import Declaration, File, Node, Scope
 from rlm_lsp.ir.vocabulary import Protocol
 from rlm_lsp.languages.ecmascript import inference
-from rlm_lsp.languages.ecmascript.components import options_named
+from rlm_lsp.languages.ecmascript.components import option_value, options_named
 from rlm_lsp.languages.ecmascript.exports import (
     COMPONENT_SUFFIXES,
+    ambient_members,
     augmentations,
     exported,
     globals_named,
@@ -17,13 +18,17 @@ from rlm_lsp.languages.ecmascript.exports import (
 from rlm_lsp.languages.ecmascript.lower_assignments import GLOBAL_OBJECTS, WHOLE_MODULE
 from rlm_lsp.languages.ecmascript.lower_types import CALL, INDEX
 from rlm_lsp.languages.ecmascript.modules import Modules
-from rlm_lsp.resolve.hierarchy import lineage
+from rlm_lsp.resolve.hierarchy import is_member, lineage
 from rlm_lsp.resolve.interface import Language, Lookup, Resolver
 from rlm_lsp.resolve.members import inherited_member, member_of
 from rlm_lsp.resolve.memo import memoized
 from rlm_lsp.resolve.values import (
+    Candidate,
     Class,
     External,
+    ExternalInstance,
+    ExternalMember,
+    ExternalResult,
     Function,
     Instance,
     Module,
@@ -33,6 +38,7 @@ from rlm_lsp.resolve.values import (
     candidates_for,
     candidates_in,
     doubted,
+    merged,
     union,
 )
 
@@ -81,7 +87,7 @@ class TypeScript(Language):
         file = declaration.file
         defaults = [*file.top.named("default"), *file.top.named(WHOLE_MODULE)]
         values = [default.value for default in defaults if default.value]
-        if declaration not in defaults and not any(
+        if declaration not in (*defaults, file.whole) and not any(
             value is declaration.node or value.text == declaration.name for value in values
         ):
             return []
@@ -91,7 +97,7 @@ class TypeScript(Language):
         package, _, name = path.replace(".default.", ".").rpartition(".")
         if not package or package in GLOBAL_OBJECTS:
             return [found for found in prelude.top.named(name) if found.kind != "namespace"]
-        return [member for holder in prelude.top.named(package) for member in holder.members(name)]
+        return [member for holder in prelude.top.named(f'"{package}"') for member in holder.members(name)]
 
     # Names
 
@@ -116,8 +122,8 @@ class TypeScript(Language):
     def resolve_global(self, lookup: Lookup) -> Resolution:
         if lookup.name == "exports":
             return (Module(lookup.file.path),)
-        if options := options_named(lookup.file, lookup.name):
-            return candidates_for(options)
+        if options := options_named(self.resolver, lookup):
+            return options
         prelude = self.resolver.prelude(lookup.file)
         if lookup.file.is_library or (prelude and prelude.top.named(lookup.name)):
             return (External(lookup.name),)
@@ -152,19 +158,33 @@ class TypeScript(Language):
             fitting = [member for member in members if ("static" in member.declaration.flags) == is_static]
             return tuple(fitting) if len(members) > 1 and fitting and isinstance(receiver, Class | Instance) else found
         is_on_this = lookup.node and lookup.node.kind == "member" and lookup.node.children[0].kind == "self"
-        if is_on_this and (options := options_named(lookup.file, lookup.name)):
-            return candidates_for(options)
+        if is_on_this and (options := options_named(self.resolver, lookup)):
+            return options
         if isinstance(receiver, External):
             if receiver.path == "module" and lookup.name == "exports":
                 return (Module(lookup.file.path),)
             is_global = receiver.path in GLOBAL_OBJECTS
-            return (is_global and candidates_for(globals_named(self.resolver, lookup.name))) or found
+            if is_global and (declared := globals_named(self.resolver, lookup.name)):
+                return candidates_for(declared)
+        if (
+            found
+            and isinstance(found[-1], External | ExternalMember)
+            and (added := ambient_members(self.resolver, lookup.name))
+        ):
+            return self._added_to_library(receiver, added, found)
         if isinstance(receiver, Function | Class | Instance) and (given := self._given_to(receiver, lookup)):
             return given
         if not isinstance(receiver, Instance) or receiver.type.name in ("Array", "String"):
             return found
         indexed = candidates_in(inherited_member(self.resolver, receiver, Lookup(INDEX, lookup.file)))
         return self.resolver.values_of(tuple(indexed)) or found
+
+    def _added_to_library(self, receiver: Value, added: list[Declaration], found: Resolution) -> Resolution:
+        """Which of a library's interfaces a value has is known only if its type is written."""
+        path = receiver.path if isinstance(receiver, External | ExternalInstance) else ""
+        name = "Window" if path == "window" else path.rpartition(".")[2]
+        named = candidates_for(member for member in added if member.parent and member.parent.name == name)
+        return named or merged([doubted(candidates_for(added)), found])
 
     def _given_to(self, receiver: Function | Class | Instance, lookup: Lookup) -> Resolution:
         """What `receiver.name = …` or a namespace of the same name adds to a function, a class or an object."""
@@ -221,6 +241,10 @@ class TypeScript(Language):
     def special_value(self, node: Node) -> Values | None:
         return inference.special_value(self.resolver, node)
 
+    def declared_value(self, candidate: Candidate) -> Values | None:
+        declared = candidate.declaration
+        return option_value(self.resolver, declared) if declared.file.path.endswith(".vue") else None
+
     def is_narrowed(self, test: Node) -> bool:
         return True
 
@@ -236,6 +260,16 @@ class TypeScript(Language):
 
     def may_mean(self, declaration: Declaration, node: Node) -> bool:
         return declaration.file is node.file or not declaration.name.startswith("#")
+
+    def may_be_ours(self, external: Value, declaration: Declaration) -> bool:
+        """A library can hand back what it was given elsewhere, as an emitter or a container does.
+
+        Libraries have members of most one-word names themselves, so only a longer name is suspected.
+        """
+        is_handed = isinstance(external, ExternalMember) and isinstance(external.receiver, ExternalResult)
+        return (
+            is_handed and is_member(declaration) and not declaration.name.islower() and declaration.name != "toString"
+        )
 
 
 class JavaScript(TypeScript):

@@ -12,6 +12,7 @@ WHOLE_MODULE = "export="
 """The name of the export that `module.exports = x` and `export = x` declare."""
 GLOBAL_OBJECTS = ("window", "globalThis", "global", "self")
 
+_COMPONENT_FORMATS = ("vue", "svelte", "astro")
 _PROTOTYPE = re.compile(rb"(?<![\w$.])([\w$]++)\.prototype\b")
 _SETS_THIS = re.compile(rb"\bthis\.[\w$]++\s*+=[^=]")
 
@@ -32,6 +33,8 @@ class AssignmentLowering(ExpressionLowering):
         ]
         for owner, target, value in undeclared:
             self._declare_at(target, value, "field", "assigned", scope=owner.inner)
+        if self.format_name in _COMPONENT_FORMATS:
+            self.declare((0, 0), None, "variable", "whole_file")
         return node
 
     def named_function(self, syntax: Syntax, name: Syntax | None, place: Syntax) -> int:

@@ -10,6 +10,7 @@ from rlm_lsp.ir.vocabulary import NodeFlag
 from rlm_lsp.languages.ecmascript.lower_types import TypeLowering
 
 _OPERATORS = {"&&": "and", "||": "or", "??": "or", "!": "not", "===": "==", "!==": "!="}
+_PRIMITIVES = {"string": "string", "number": "float", "boolean": "bool"}
 _WITH_OWN_THIS = ("method_definition", "function_expression", "generator_function")
 
 
@@ -21,7 +22,7 @@ class ExpressionLowering(TypeLowering):
         optional_type literal_type constraint default_type"""
     blocks = "program sequence_expression"
     comments = "comment html_comment hash_bang_line"
-    string_contents = "string_fragment escape_sequence regex_pattern jsx_text"
+    string_contents = "string_fragment escape_sequence regex_pattern regex_flags jsx_text"
     literals: ClassVar[Mapping[str, str]] = {
         "number": "float",
         "true": "bool",
@@ -100,7 +101,18 @@ class ExpressionLowering(TypeLowering):
         operands = (self.field(syntax, "left"), self.field(syntax, "right"))
         if operator == "instanceof":
             return self.add("is", syntax, operands)
-        return self.add("operation", syntax, operands, _OPERATORS.get(operator, operator))
+        operator = _OPERATORS.get(operator, operator)
+        if operator in ("==", "!=") and (test := self._type_test(syntax, *operands)) != NONE:
+            return test if operator == "==" else self.add("operation", syntax, (test,), "not")
+        return self.add("operation", syntax, operands, operator)
+
+    def _type_test(self, syntax: Syntax, left: int, right: int) -> int:
+        """`typeof x === "string"` is an `is`."""
+        kinds, primitive = (self.kind_of(left), self.kind_of(right)), _PRIMITIVES.get(self.text_of(right))
+        if kinds != ("operation", "string") or self.text_of(left) != "typeof" or not primitive:
+            return NONE
+        written = self.add("literal", self.span_of(right), (left, right), primitive)
+        return self.add("is", syntax, (self.children_of(left)[0], written))
 
     def visit_unary_expression(self, syntax: Syntax) -> int:
         operator = self.text(syntax.child_by_field_name("operator"))

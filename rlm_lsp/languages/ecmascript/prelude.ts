@@ -1,4 +1,4 @@
-// What carries a type through the standard library, and the types of React that carry a component's props.
+// What carries a type through the standard library, and through the commonest frameworks.
 
 interface Iterable<T> { __each__: T }
 interface AsyncIterable<T> { __each__: T }
@@ -106,6 +106,7 @@ type Exclude<T, U> = T
 type Extract<T, U> = T
 
 declare class Object {
+  __index__: any
   static keys(object: unknown): string[]
   static values<V>(object: Record<string, V>): V[]
   static entries<V>(object: Record<string, V>): [string, V][]
@@ -118,7 +119,6 @@ declare class JSON {
   static parse(text: string): any
   static stringify(value: unknown): string
 }
-declare class Function {}
 declare class Boolean {}
 declare class Number { toFixed(digits?: number): string; toString(radix?: number): string }
 declare class Date { static now(): number; getTime(): number; toISOString(): string }
@@ -153,7 +153,7 @@ declare class String {
   endsWith(text: string): boolean
 }
 
-declare namespace react {
+declare module "react" {
   type FC<P> = (props: P) => any
   type FunctionComponent<P> = FC<P>
   type ComponentType<P> = FC<P>
@@ -173,11 +173,23 @@ declare namespace react {
   function useState<T>(initial?: T): [T, (next: T | ((previous: T) => T)) => void]
 }
 
-declare namespace vue {
-  interface Ref<T> { value: T }
+declare module "vue" {
+  interface Ref<T> { value: T; __deref__: T }
+  type PropType<T> = T
   type ComputedRef<T> = Ref<T>
   function ref<T>(initial?: T): Ref<T>
   function shallowRef<T>(initial?: T): Ref<T>
   function computed<T>(compute: () => T): Ref<T>
   function reactive<T>(object: T): T
+}
+
+declare module "@nestjs/mapped-types" {
+  function PartialType<C>(base: C): C
+  function PickType<C>(base: C, keys: unknown): C
+  function OmitType<C>(base: C, keys: unknown): C
+  function IntersectionType<C>(...bases: C[]): C
+}
+
+declare module "@tanstack/react-query" {
+  interface UseQueryResult<T> { data: T }
 }

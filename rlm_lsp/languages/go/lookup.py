@@ -4,16 +4,19 @@ from collections.abc import Mapping
 from typing import ClassVar
 
 from rlm_lsp.ir.nodes import Declaration, File, Node, Scope
-from rlm_lsp.languages.go.modules import Modules, usual_name
+from rlm_lsp.languages.go.modules import Modules, is_standard, usual_name
 from rlm_lsp.resolve.generics import substitute
 from rlm_lsp.resolve.hierarchy import lineage
 from rlm_lsp.resolve.interface import Language, Lookup, Resolver
+from rlm_lsp.resolve.members import inputs_of
 from rlm_lsp.resolve.memo import memoized
 from rlm_lsp.resolve.names import resolve_name
 from rlm_lsp.resolve.paths import folder_of
 from rlm_lsp.resolve.values import (
     ANYTHING,
     External,
+    ExternalMember,
+    ExternalResult,
     Function,
     Instance,
     Module,
@@ -29,7 +32,16 @@ from rlm_lsp.resolve.values import (
 
 _PREDECLARED = """any append byte clear close comparable complex complex64 complex128 copy delete float32 imag int8
     int16 int32 int64 make new panic print println real recover rune uint uint8 uint16 uint32 uint64 uintptr _"""
+_GENERIC_PACKAGES = ("cmp", "iter", "maps", "reflect", "slices", "sync", "unique", "weak")
 _BUILT_IN = frozenset(_PREDECLARED.split())
+
+
+def _is_plain_library_function(callee: Value) -> bool:
+    """Whether its result's type can't depend on its arguments'. A method has no type parameters of its own."""
+    if isinstance(callee, External):
+        package = callee.path.rpartition(".")[0]
+        return callee.is_placed and is_standard(package) and package not in _GENERIC_PACKAGES
+    return isinstance(callee, ExternalMember)
 
 
 class Go(Language):
@@ -49,8 +61,8 @@ class Go(Language):
         return candidates_for(found for found in declared if not found.owner)
 
     def library_stub(self, path: str, prelude: File) -> list[Declaration]:
-        is_standard = path.count(".") <= 1
-        return prelude.top.named(path.rpartition("/")[2].replace(".", "_")) if is_standard else []
+        is_known = "." not in path or is_standard(path.rpartition(".")[0])
+        return prelude.top.named(path.rpartition("/")[2].replace(".", "_")) if is_known else []
 
     @memoized
     def _declared_in(self, folder: str, package: str, name: str) -> list[Declaration]:
@@ -179,6 +191,8 @@ class Go(Language):
             generic := tuple(value for value in resolver.infer(callee.children[0]) if isinstance(value, Function))
         ):
             return resolver.call(generic, node)
+        if callees and all(map(_is_plain_library_function, callees)):
+            return (ExternalResult(inputs_of(resolver, callees)),)
         if callees and all(isinstance(value, Instance) and value.type.type for value in callees):
             return resolver.call(union(map(self._underlying, callees)), node)
         return None

@@ -95,7 +95,7 @@ class GoLowering(ExpressionLowering):
         for target, given in zip(parts(syntax.child_by_field_name("left")), values, strict=False):
             name, value = self.text(target), self.lower(None) if given == NONE else given
             if name == "_":
-                bound.append(value)
+                bound.append(self.add("other", target, (value, self.add("label", target, (), target))))
             elif declares and target.type == "identifier" and name not in self.scopes[self.scope].names:
                 bound.append(self.declare(syntax, target, "variable", "ordered", value=value))
             else:

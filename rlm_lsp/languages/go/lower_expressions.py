@@ -31,7 +31,7 @@ class ExpressionLowering(Lowering):
     # Types
 
     def visit_type_identifier(self, syntax: Syntax) -> int:
-        return self.name(syntax, "type")
+        return self.add("literal", syntax, (), "null") if self.text(syntax) == "nil" else self.name(syntax, "type")
 
     def visit_qualified_type(self, syntax: Syntax) -> int:
         return self.member(syntax, self.field(syntax, "package"), syntax.child_by_field_name("name"), "type")

@@ -25,6 +25,10 @@ class Manifest(NamedTuple):
     used: list[str]
 
 
+def is_standard(import_path: str) -> bool:
+    return import_path.partition("/")[0] in _STANDARD_ROOTS
+
+
 def usual_name(import_path: str) -> str:
     """`yaml` for gopkg.in/yaml.v3, and `echo` for github.com/labstack/echo/v4."""
     found = _USUAL_NAME.search(import_path)
@@ -63,8 +67,9 @@ class Modules:
         folders += [joined(folder, import_path)] if import_path.startswith(".") else []
         if (found := next((candidate for candidate in folders if self.sources_in(candidate)), None)) is not None:
             return Module(found)
-        is_standard = import_path.partition("/")[0] in _STANDARD_ROOTS
-        return External(import_path, is_standard or (bool(own.module) and not holders and self._are_all_named()))
+        return External(
+            import_path, is_standard(import_path) or (bool(own.module) and not holders and self._are_all_named())
+        )
 
     def _modules_in_view(self, above: list[str]) -> dict[str, str]:
         return {self._manifest(joined(used, "go.mod")).module: used for used in self._workspace(above).used}

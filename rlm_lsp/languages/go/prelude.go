@@ -60,3 +60,26 @@ type atomic_Pointer[T any] interface {
 func errors_New(text string) error
 func fmt_Errorf(format string, values ...any) error
 func fmt_Sprintf(format string, values ...any) string
+
+// The interfaces that a project's types most often implement.
+
+type fmt_Stringer interface{ String() string }
+type io_Reader interface{ Read(p []byte) (int, error) }
+type io_Writer interface{ Write(p []byte) (int, error) }
+type io_Closer interface{ Close() error }
+type io_ReadCloser interface {
+	io_Reader
+	io_Closer
+}
+type io_WriteCloser interface {
+	io_Writer
+	io_Closer
+}
+type http_Handler interface{ ServeHTTP(w, r any) }
+type http_RoundTripper interface{ RoundTrip(r any) (http.Response, error) }
+type http_Flusher interface{ Flush() }
+type http_ResponseWriter interface {
+	Header() http.Header
+	Write(p []byte) (int, error)
+	WriteHeader(status int)
+}
