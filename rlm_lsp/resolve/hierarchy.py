@@ -83,7 +83,8 @@ def _bounds(resolver: Resolver, variable: Declaration) -> Values:
 
 def derives(resolver: Resolver, type_: Declaration, base: Declaration) -> bool:
     """Whether a type is the base, names it among its ancestors, or has the methods of a structural one."""
-    if type_ is base or any(isinstance(it, Instance) and it.type is base for it in ancestors(resolver, type_)):
+    same = parts(resolver, base) if "partial" in base.flags else (base,)
+    if type_ in same or any(isinstance(it, Instance) and it.type in same for it in ancestors(resolver, type_)):
         return True
     return resolver.language(base.file).is_structural(base) and _conforms(resolver, type_, base)
 

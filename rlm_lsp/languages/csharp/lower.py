@@ -8,6 +8,8 @@ from rlm_lsp.ir.packing import NONE
 from rlm_lsp.ir.vocabulary import DeclarationFlag, DeclarationKind
 from rlm_lsp.languages.csharp.lower_statements import StatementLowering
 from rlm_lsp.languages.shared.lower_nominal import first_part, last_part, parts_of_type, words_of
+from rlm_lsp.syntax.code.masks.conditionals import without_conditionals
+from rlm_lsp.syntax.code.repairs.reading import read
 
 
 class CSharpLowering(StatementLowering):
@@ -18,6 +20,13 @@ class CSharpLowering(StatementLowering):
         "override": "override",
         "partial": "partial",
     }
+
+    def parse(self) -> Syntax:
+        """Where the arms of an `#if` can't follow one another, only the first is read."""
+        root = super().parse()
+        if root.has_error and b"#if" in self.source:
+            return read(self.language, without_conditionals(self.language, self.source)).root
+        return root
 
     def visit_using_directive(self, syntax: Syntax) -> int:
         """A global using is flagged `exported`."""

@@ -9,7 +9,7 @@ from rlm_lsp.resolve.interface import Definition, Lookup
 from rlm_lsp.resolve.members import external
 from rlm_lsp.resolve.memo import memoized
 from rlm_lsp.resolve.paths import folder_of, folders_above
-from rlm_lsp.resolve.values import External, Module, Resolution, candidates_for, merged
+from rlm_lsp.resolve.values import ANYTHING, External, Module, Resolution, candidates_for, merged
 from rlm_lsp.syntax.outline import TYPE_KINDS
 
 _GLOBAL_USING = re.compile(r"\bglobal\s+using\b")
@@ -42,6 +42,8 @@ class Namespaces(NominalLanguage):
             if declared := nearest(declared, lookup.file.path, self.project_of):
                 return candidates_for(found for found in declared if self._is_first_part(found, declared))
         path = qualified(namespace, lookup.name)
+        if path in self.types_named(lookup.name) and not self.types_in(namespace, lookup.name):
+            return ANYTHING  # The outline recovered it from code that does not parse.
         return (Module(path),) if lookup.role != "call" and leads_to(path, node, self._declares) else ()
 
     def _is_first_part(self, type_: Declaration, namesakes: list[Declaration]) -> bool:

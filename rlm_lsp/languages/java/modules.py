@@ -7,7 +7,7 @@ from rlm_lsp.languages.shared.nominal import NominalLanguage, leads_to, nearest,
 from rlm_lsp.resolve.interface import Lookup
 from rlm_lsp.resolve.members import external
 from rlm_lsp.resolve.memo import memoized
-from rlm_lsp.resolve.values import External, Module, Resolution, Value, candidates_for
+from rlm_lsp.resolve.values import ANYTHING, External, Module, Resolution, Value, candidates_for
 
 _PACKAGE = re.compile(r"\bpackage\s+([\w.`]+)")
 
@@ -32,6 +32,8 @@ class JvmLanguage(NominalLanguage):
             for found in self.declared_in(package, lookup.name)
             if self.admits(found, lookup) and ("private" not in found.flags or found.file is lookup.file)
         ]
+        if not declared and self._is_unparsed(package, lookup.name):
+            return ANYTHING
         is_overloaded = any(found.kind == "function" or found.owner for found in declared)
         return candidates_for(declared if is_overloaded else nearest(declared, lookup.file.path, _project_of))
 
@@ -45,6 +47,12 @@ class JvmLanguage(NominalLanguage):
         paths = [path for path in self._paths_declaring(name) if not package or package in self._packages_spelt(path)]
         files = (file for file in self.resolver.files(paths) if file.package == package)
         return [found for file in files for found in file.top.named(name) if found.kind != "import"]
+
+    @memoized
+    def _is_unparsed(self, package: str, name: str) -> bool:
+        """Whether only the outline has it, which recovers more from broken code."""
+        paths = [path for path in self._paths_declaring(name) if package in self._packages_spelt(path)]
+        return any(not (file := self.resolver.file(path)) or not file.top.named(name) for path in paths)
 
     @memoized
     def _paths_declaring(self, name: str) -> list[str]:

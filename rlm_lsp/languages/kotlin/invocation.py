@@ -3,7 +3,7 @@
 from rlm_lsp.ir.nodes import Declaration, Node
 from rlm_lsp.ir.vocabulary import VARIABLE_KINDS
 from rlm_lsp.languages.shared.nominal import suitable
-from rlm_lsp.resolve.hierarchy import lineage
+from rlm_lsp.resolve.hierarchy import lineage, own_members
 from rlm_lsp.resolve.interface import Lookup, Resolver
 from rlm_lsp.resolve.members import inherited_member
 from rlm_lsp.resolve.overloads import constructors_of, takes
@@ -14,9 +14,12 @@ from rlm_lsp.resolve.values import (
     Function,
     Instance,
     Resolution,
+    Signature,
+    Value,
     candidates_in,
     merged,
 )
+from rlm_lsp.syntax.outline import CALLABLE_KINDS
 
 
 def companions_of(type_: Declaration) -> list[Instance]:
@@ -30,20 +33,25 @@ def has_receiver_type(variable: Declaration) -> bool:
     return variable.kind in VARIABLE_KINDS and bool(signature and signature.owner)
 
 
-def is_callable(resolver: Resolver, variable: Declaration) -> bool:
-    if variable.file.language == "java":
+def is_callable(resolver: Resolver, variable: Declaration, callee: Node | None) -> bool:
+    """In `val option by option()`, and wherever its type can't be called, a variable hides no function."""
+    place = variable.node
+    is_own_value = callee and callee.file is place.file and place.start <= callee.start < place.end
+    if variable.file.language == "java" or is_own_value:
         return False
-    lookup = Lookup("invoke", variable.file)
-    return any(
-        bool(candidates_in(inherited_member(resolver, value, lookup))) or _extends_function(resolver, value)
-        if isinstance(value, Instance)
-        else not isinstance(value, ExternalInstance)
-        for value in resolver.values_of((Candidate(variable),))
-    )
+    values = resolver.values_of((Candidate(variable),))
+    if any(_has_invoke(resolver, view) for value in values for view in lineage(resolver, value)):
+        return True
+    if all(isinstance(value, Instance | ExternalInstance) for value in values):
+        return False
+    namesakes = resolver.definitions_named(variable.name) if variable.kind in ("field", "property") else []
+    return not any(symbol.kind in CALLABLE_KINDS for _, symbol in namesakes)
 
 
-def _extends_function(resolver: Resolver, value: Instance) -> bool:
-    return any(isinstance(view, Function) for view in lineage(resolver, value))
+def _has_invoke(resolver: Resolver, value: Value) -> bool:
+    if isinstance(value, Instance):
+        return bool(own_members(resolver, value.type, "invoke"))
+    return isinstance(value, Function | Signature)
 
 
 def with_invoke(resolver: Resolver, lookup: Lookup, found: Resolution) -> Resolution:

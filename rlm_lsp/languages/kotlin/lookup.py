@@ -64,7 +64,10 @@ class Kotlin(JvmLanguage):
 
     def sees(self, scope: Scope, node: Node) -> bool:
         """The file's own declarations are looked up with its package's, since they overload each other."""
-        return bool(scope.parent) and super().sees(scope, node)
+        if scope.parent:
+            return super().sees(scope, node)
+        imports = [found for found in scope.named(node.text) if found.kind == "import"]
+        return bool(imports) and (node.text[0].isupper() or not self.declared_in(node.file.package, node.text))
 
     def admits(self, declaration: Declaration, lookup: Lookup) -> bool:
         role, node = lookup.role, lookup.node
@@ -76,7 +79,11 @@ class Kotlin(JvmLanguage):
             return role == "call" or not node or "path" in node.flags or lookup.name in property_names(declaration.name)
         if declaration.name == "it" and "generated" in declaration.flags and declaration.parent:
             return self._takes_argument(declaration.parent)
-        return role != "call" or declaration.kind in NAMED_TYPES or invocation.is_callable(self.resolver, declaration)
+        return (
+            role != "call"
+            or declaration.kind in NAMED_TYPES
+            or invocation.is_callable(self.resolver, declaration, node)
+        )
 
     def _takes_argument(self, function: Declaration) -> bool:
         signatures = [signature_of(self.resolver, value) for value in self.resolver.expected(function.node)]
@@ -116,7 +123,9 @@ class Kotlin(JvmLanguage):
         """A local hides the members of every receiver, even of one that is nearer."""
         for outer in scope.outward():
             holder = outer.declaration
-            if visible_in(self, outer, lookup) or (holder and self._constructor_parameters(holder, lookup)):
+            if (outer.parent and visible_in(self, outer, lookup)) or (
+                holder and self._constructor_parameters(holder, lookup)
+            ):
                 return True
         return False
 
@@ -140,7 +149,8 @@ class Kotlin(JvmLanguage):
 
     def _of_receiver(self, receiver: Value, lookup: Lookup) -> Resolution:
         if isinstance(receiver, ExternalResult) or receiver == UNKNOWN:
-            return doubted(member_of(self.resolver, (receiver,), lookup))
+            may_be_ours = any(symbol.depth for _, symbol in self.resolver.definitions_named(lookup.name))
+            return doubted(member_of(self.resolver, (receiver,), lookup)) if may_be_ours else ()
         if isinstance(receiver, Instance):
             members = inherited_member(self.resolver, receiver, lookup)
             found = self._with_accessors(receiver, lookup, members)
@@ -269,6 +279,8 @@ class Kotlin(JvmLanguage):
             case "other" if node.text == "class" and node.children:
                 values = resolver.infer(node.children[0]) if "type" not in node.children[0].flags else ANYTHING
                 return builtin(resolver, node.file, "KClass", union(map(_instance_for, values)))
+            case "block" | "assign" | "loop" if node.kind != "block" or not node.children:
+                return builtin(resolver, node.file, "Unit")
             case "operation" if node.text == "??":
                 return union(map(resolver.infer, node.children))
             case "operation" if node.text in ("+", "-") and len(node.children) == 2:

@@ -7,6 +7,7 @@ from typing import ClassVar
 from rlm_lsp.ir import packing
 from rlm_lsp.ir.lowering import Syntax, child_of_type, parts
 from rlm_lsp.ir.packing import NONE
+from rlm_lsp.languages.kotlin.lower_postfix import PostfixLowering
 from rlm_lsp.languages.shared.lower_nominal import NominalLowering, first_part, last_part, named_fields, parts_of_type
 
 TYPES = ("user_type", "nullable_type", "function_type", "parenthesized_type", "non_nullable_type")
@@ -16,7 +17,7 @@ _CONSTANTS = {"true": "bool", "false": "bool", "null": "null"}
 _SHORT_INTERPOLATION = re.compile(rb"\\.|\$([A-Za-z_\x80-\xff][\w\x80-\xff]*)")
 
 
-class ExpressionLowering(NominalLowering):
+class ExpressionLowering(PostfixLowering):
     transparent = "parenthesized_expression parenthesized_type property_delegate"
     blocks = "source_file class_body enum_class_body"
     comments = "line_comment block_comment"
@@ -138,44 +139,11 @@ class ExpressionLowering(NominalLowering):
     def visit_super_expression(self, syntax: Syntax) -> int:
         return self.add("super", syntax, (self.type_in(syntax),))
 
-    def visit_navigation_expression(self, syntax: Syntax) -> int:
-        receiver, name = self.lower(first_part(syntax)), last_part(syntax)
-        if not child_of_type(syntax, "::"):
-            return self.member(syntax, receiver, name)
-        if self.text(name) == "class":
-            return self.add("other", syntax, (receiver,), "class")
-        return self.member(syntax, receiver, name, "path")
-
     def visit_callable_reference(self, syntax: Syntax) -> int:
         receiver, name = self.type_in(syntax), child_of_type(syntax, "identifier")
         if not name or self.text(name) == "class":
             return self.add("other", syntax, (receiver,), "class")
         return self.name(name, "path") if receiver == NONE else self.member(syntax, receiver, name, "path")
-
-    def visit_call_expression(self, syntax: Syntax) -> int:
-        """The grammar reads `f(x) { }` as a call of a call, and `!f(x)` at times as a call of `!f`."""
-        callee, *rest = parts(syntax)
-        is_lambda_alone = [part.type for part in rest] == ["annotated_lambda"]
-        if is_lambda_alone and callee.type == syntax.type and not child_of_type(callee, "annotated_lambda"):
-            callee, *inner = parts(callee)
-            rest = inner + rest
-        prefix = callee.children[0] if callee.type == "unary_expression" else None
-        if prefix and not prefix.is_named:
-            return self.operation(syntax, prefix.type, self._call(syntax, last_part(callee), rest))
-        return self._call(syntax, callee, rest)
-
-    def _call(self, syntax: Syntax, callee: Syntax | None, suffixes: list[Syntax]) -> int:
-        called, arguments = self.lower(callee), []
-        for suffix in suffixes:
-            if suffix.type == "type_arguments":
-                called = self.add(
-                    "generic", (syntax.start_byte, suffix.end_byte), (called, *self.lower_children(suffix))
-                )
-            elif suffix.type == "annotated_lambda":
-                arguments.append(self.flag(self.lower(last_part(suffix)), "trailing"))
-            else:
-                arguments += self.lower_children(suffix)
-        return self.add("call", syntax, (called, *arguments))
 
     def visit_value_argument(self, syntax: Syntax) -> int:
         value = self.lower(last_part(syntax))
@@ -187,9 +155,6 @@ class ExpressionLowering(NominalLowering):
     def visit_collection_literal(self, syntax: Syntax) -> int:
         return self.add("list", syntax, self.lower_children(syntax))
 
-    def visit_index_expression(self, syntax: Syntax) -> int:
-        return self.add("index", syntax, self.lower_children(syntax))
-
     def visit_infix_expression(self, syntax: Syntax) -> int:
         if len(inner := parts(syntax)) != 3:
             return self.other(syntax)
@@ -197,10 +162,12 @@ class ExpressionLowering(NominalLowering):
         return self.add("call", syntax, (callee, self.lower(inner[2])))
 
     def visit_unary_expression(self, syntax: Syntax) -> int:
+        if syntax.children[-1].type == "!!":
+            return self._chain(syntax)
         operator, operand = self.text(syntax.child_by_field_name("operator")), self.field(syntax, "argument")
         if operator in ("++", "--"):
             return self.add("assign", syntax, (operand, self.add("literal", syntax, (), "int")), operator[0] + "=")
-        return operand if operator == "!!" else self.operation(syntax, operator, operand)
+        return self.operation(syntax, operator, operand)
 
     def visit_range_expression(self, syntax: Syntax) -> int:
         return self.operation(syntax, "..", *self.lower_children(syntax))

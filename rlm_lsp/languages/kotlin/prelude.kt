@@ -7,11 +7,11 @@ class Any {
 class Unit
 class Number
 class Boolean
-class Char
-class Int : Number
-class Long : Number
-class Float : Number
-class Double : Number
+class Char : Comparable<Char>
+class Int : Number, Comparable<Int>
+class Long : Number, Comparable<Long>
+class Float : Number, Comparable<Float>
+class Double : Number, Comparable<Double>
 interface Comparable<T>
 interface CharSequence {
     val __each__: Char
@@ -19,7 +19,7 @@ interface CharSequence {
     fun get(index: Int): Char
 }
 class String : CharSequence, Comparable<String>
-class Enum<E> {
+class Enum<E> : Comparable<E> {
     val name: String
     val ordinal: Int
     val entries: List<E>

@@ -64,4 +64,4 @@ def unusable_arms(language: str, code: bytearray, directives: list[re.Match[byte
 
 def _is_whole(arm: bytearray, ends: bytes) -> bool:
     balanced = arm.count(b"{") == arm.count(b"}") and arm.count(b"(") == arm.count(b")")
-    return balanced and bytes(arm.rstrip()[-1:]) in ends
+    return balanced and arm.strip() != b";" and bytes(arm.rstrip()[-1:]) in ends
