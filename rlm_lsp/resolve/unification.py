@@ -67,6 +67,10 @@ class Unifier:
         match declared, given:
             case Instance(type_, wanted), Instance(other, known) if type_ is other:
                 pairs = [(values, dict(known).get(variable, ANYTHING)) for variable, values in wanted]
+            case Instance(shape), Instance(made) if (
+                shape.kind == "interface" and made.kind == "object" and not made.name
+            ):
+                pairs = self._entries(declared, given)
             case ExternalInstance(path, expected), ExternalInstance(other_path, arguments) if path == other_path:
                 pairs = list(zip(expected, arguments, strict=False))
             case Tuple(expected), Tuple(arguments):
@@ -80,6 +84,22 @@ class Unifier:
         for wanted_values, given_values in pairs:
             self.match(wanted_values, given_values, depth)
         return True
+
+    def _entries(self, shape: Instance, literal: Instance) -> list[tuple[Values, Values]]:
+        """An object literal's entries beside the fields that they fill. A function is left out, since its parameters
+        wait for what is learnt here, unless it has none.
+        """
+        pairs = []
+        for entry in literal.type.inner.of_kind("field") if literal.type.inner else ():
+            function = entry.value and entry.value.declaration
+            for field in () if function and function.parameters else shape.type.members(entry.name):
+                wanted = self._resolver.values_of((Candidate(field, shape.bindings),))
+                pairs += (
+                    [(wanted, self._resolver.values_of((Candidate(entry, literal.bindings),)))]
+                    if is_generic(wanted)
+                    else []
+                )
+        return pairs
 
     def _fill(self, declared: Value, doubt: Values) -> None:
         for value in nested((declared,)):

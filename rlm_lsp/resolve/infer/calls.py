@@ -78,9 +78,22 @@ def library_result(resolver: Resolver, callee: Value, call: Node | None, but: No
     for argument in call.arguments if call else ():
         if argument is but:
             break
-        values = resolver.infer(argument)
+        values = union(map(resolver.infer, _with_entries(argument)))
         given += values + union(resolver.call((value,)) for value in values if isinstance(value, Function))
     return ExternalResult(inputs_of(resolver, tuple(given)))
+
+
+def _with_entries(argument: Node) -> list[Node]:
+    """A library can also hand back what an object literal holds, as a query's result is that of its function."""
+    entries = argument.children if argument.kind == "map" and argument.declaration else ()
+    return [
+        argument,
+        *(
+            entry
+            for entry in entries
+            if entry.kind == "labeled" and entry.children[0].kind not in ("literal", "string")
+        ),
+    ]
 
 
 def constructed(resolver: Resolver, made: Values, call: Node | None) -> Values:

@@ -1,7 +1,7 @@
 """What a declaration holds, wherever it is read."""
 
 from rlm_lsp.ir.nodes import Declaration, File, Node
-from rlm_lsp.ir.vocabulary import FUNCTION_KINDS
+from rlm_lsp.ir.vocabulary import VARIABLE_KINDS
 from rlm_lsp.resolve.generics import substitute
 from rlm_lsp.resolve.hierarchy import owners
 from rlm_lsp.resolve.infer.calls import result_of
@@ -72,7 +72,7 @@ def held_by(resolver: Resolver, variable: Declaration) -> Values:
 def written_type(resolver: Resolver, variable: Declaration) -> Values:
     """Of any of the declarations that its scope has for its name."""
     twins = [variable] if "ordered" in variable.flags else [variable, *variable.scope.named(variable.name)[:8]]
-    written = next((twin.type for twin in twins if twin.type and twin.kind not in FUNCTION_KINDS), None)
+    written = next((twin.type for twin in twins if twin.type and twin.kind in VARIABLE_KINDS), None)
     found = resolver.instances_of(written) if written else ()
     if "keyword_rest" in variable.flags:
         return builtin(resolver, variable.file, "map", builtin(resolver, variable.file, "string"), found)

@@ -7,7 +7,7 @@ from rlm_lsp.ir.vocabulary import VARIABLE_KINDS
 from rlm_lsp.resolve.flow import ANY_ASSIGNMENT, Reaching, State, use_def_map
 from rlm_lsp.resolve.hierarchy import is_subtype, upper_bounds
 from rlm_lsp.resolve.infer.declarations import assigned_names, initial_value, written_type
-from rlm_lsp.resolve.interface import Resolver
+from rlm_lsp.resolve.interface import Lookup, Resolver
 from rlm_lsp.resolve.memo import recursive
 from rlm_lsp.resolve.names import local_declarations
 from rlm_lsp.resolve.values import ANYTHING, UNKNOWN, Candidate, ExternalInstance, Instance, Values, union
@@ -98,7 +98,8 @@ def _states(resolver: Resolver, file: File, name: str) -> dict[Node, State]:
         declared = [] if not variable else [variable] if _is_alone(variable) else variable.scope.named(name)
         reads = [node for node in nodes if node not in written]
         if reads and (own_tests or (variable and len(declared) + len(assignments) > 1)):
-            assignments += (found.node for found in declared if "assigned" not in found.flags)
+            holding = (found for found in declared if language.admits(found, Lookup(name, file, "value")))
+            assignments += (found.node for found in holding if "assigned" not in found.flags)
             states |= use_def_map(reads, assignments, own_tests, place.home, () if variable else ANY_ASSIGNMENT)
     return states
 

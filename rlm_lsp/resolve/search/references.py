@@ -1,4 +1,4 @@
-"""The words that refer to definitions, in the files that spell their names, and under the aliases that those give them."""
+"""The words that refer to definitions, in the files that spell their names, and under their aliases."""
 
 import re
 from collections import deque
