@@ -12,7 +12,8 @@ from rlm_lsp.languages.shared.nominal import NAMED_TYPES
 from rlm_lsp.resolve.definitions import declarations_of
 from rlm_lsp.resolve.hierarchy import parts
 from rlm_lsp.resolve.infer.expressions import MAX_ELEMENTS
-from rlm_lsp.resolve.interface import Definition, Lookup
+from rlm_lsp.resolve.infer.protocols import part_of
+from rlm_lsp.resolve.interface import Definition, Lookup, Resolver
 from rlm_lsp.resolve.members import builtin, follow_aliases, inherited_member
 from rlm_lsp.resolve.memo import memoized, recursive
 from rlm_lsp.resolve.names import from_wildcards, is_found, resolve_name
@@ -25,6 +26,7 @@ from rlm_lsp.resolve.values import (
     Instance,
     Module,
     Resolution,
+    Tuple,
     Value,
     Values,
     candidates_for,
@@ -52,8 +54,6 @@ _KEYWORD_TYPES = {
     "decimal": "Decimal",
     "void": "Void",
 }
-_EXTENSION = re.compile(r"\bthis\s|…|\.\.\.")
-"""In the signature that an outline gives, which may be shortened."""
 
 
 class CSharp(Namespaces):
@@ -70,7 +70,7 @@ class CSharp(Namespaces):
         "decimal": "Decimal",
     }
     protocols: ClassVar[Mapping[Protocol, Sequence[str]]] = {"index": ("this",)}
-    standard_roots = ("System.",)
+    standard_roots = ("System.", "Microsoft.", "Moq.", "FluentValidation.")
     widenings: ClassVar[Mapping[str, str]] = {
         "String": "IEnumerable",
         "Char": "Int32 Int64",
@@ -103,7 +103,9 @@ class CSharp(Namespaces):
             return len(declaration.type_parameters) == arity or (
                 declaration.file.is_library and declaration.kind == "function"
             )
-        return role != "call" or declaration.kind == "function" or self._may_be_delegate(declaration)
+        if role == "call" and declaration.kind == "function":
+            return not node or _can_infer(declaration)
+        return role != "call" or self._may_be_delegate(declaration)
 
     def _may_be_delegate(self, variable: Declaration) -> bool:
         values = self.resolver.instances_of(variable.type) if variable.type else ANYTHING
@@ -134,15 +136,20 @@ class CSharp(Namespaces):
             return (External(lookup.name),)
         project = self.project_of(lookup.file.path)
         found = [self.namespace_member(namespace, lookup) for namespace in self.project_usings(project)]
-        for file in self.files_with_global_usings(project):
-            aliases = (d for d in file.top.named(lookup.name) if "exported" in d.flags)
-            found.append(follow_aliases(self.resolver, candidates_for(aliases), lookup))
-            found.append(from_wildcards(self.resolver, file.top, lookup, exported_only=True))
+        found += (self._global_using(file, lookup) for file in self.files_with_global_usings(project))
         if is_found(imported := merged(found)):
             return tuple(answer for answer in imported if is_found((answer,)))
-        namesakes = (d for named in self.types_named(lookup.name).values() for d in named) if not project else ()
-        declared = (d for definition in namesakes for d in declarations_of(self.resolver, definition))
+        namesakes = [definition for named in self.types_named(lookup.name).values() for definition in named]
+        if project and namesakes:
+            linked = merged(self._global_using(file, lookup) for file in self.files_with_global_usings(None))
+            return (*doubted(candidates_in(linked)), External(lookup.name))
+        declared = (found for definition in namesakes for found in declarations_of(self.resolver, definition))
         return (*doubted(candidates_for(d for d in declared if self.admits(d, lookup))), External(lookup.name))
+
+    def _global_using(self, file: File, lookup: Lookup) -> Resolution:
+        aliases = (found for found in file.top.named(lookup.name) if "exported" in found.flags)
+        found = follow_aliases(self.resolver, candidates_for(aliases), lookup)
+        return found or from_wildcards(self.resolver, file.top, lookup, exported_only=True)
 
     def refine_name(self, lookup: Lookup, found: Resolution) -> Resolution:
         if not (node := lookup.node):
@@ -180,7 +187,9 @@ class CSharp(Namespaces):
     def refine_member(self, receiver: Value, lookup: Lookup, found: Resolution) -> Resolution:
         if isinstance(receiver, Function) and lookup.name == "Invoke":
             return (receiver,)
-        if isinstance(receiver, External):
+        if isinstance(receiver, Tuple) and re.fullmatch(r"Item[1-9]", lookup.name):
+            return part_of(self.resolver, lookup.file, (receiver,), int(lookup.name[-1]) - 1)
+        if isinstance(receiver, External) and candidates_in(found):
             found = tuple(a for a in found if not isinstance(a, Candidate) or self.admits(a.declaration, lookup))
             return found or (External(f"{receiver.path}.{lookup.name}"),)
         if lookup.node and lookup.role in ("call", "value") and not isinstance(receiver, Module | Class):
@@ -201,19 +210,19 @@ class CSharp(Namespaces):
             )
             in_view = self._holders_in_view(scope)
             for definition in definitions:
-                holder = definition.symbol.qualified.rpartition(".")[0]
+                holder = _holder_of(self.resolver, definition)
                 if holder in in_view or holder.rpartition(".")[0] in in_view or not self.project_of(lookup.file.path):
                     found += filter(extended_type, declarations_of(self.resolver, definition))
         return [extension for extension in found if self.admits(extension, lookup)]
 
     @memoized
     def _extensions_named(self, name: str) -> list[Definition]:
-        named = (
-            found for found in self.resolver.definitions_named(name) if self.resolver.family_at(found.path) == "csharp"
-        )
-        return [
-            found for found in named if "static" in found.symbol.signature and _EXTENSION.search(found.symbol.signature)
-        ]
+        """The text is searched, so that no file is lowered for a plain method."""
+        header = re.compile(rf"\b{re.escape(name)}\s*(?:<[^()]*>)?\s*\([^()]*?\bthis\b|\bextension\s*[<(]")
+        named = [found for found in self.resolver.definitions_named(name) if found.path.endswith(".cs")]
+        named = [found for found in named if "static" in found.symbol.signature or _is_in_block(self.resolver, found)]
+        paths = {path for path in {found.path for found in named} if header.search(self.resolver.text(path))}
+        return [found for found in named if found.path in paths]
 
     @recursive(frozenset())
     def _holders_in_view(self, scope: Scope) -> frozenset[str]:
@@ -251,6 +260,8 @@ class CSharp(Namespaces):
         return None
 
     def special_type(self, node: Node) -> Values | None:
+        if node.kind == "generic" and node.children[0].text == "Expression" and len(node.children) == 2:
+            return self.resolver.instances_of(node.children[1])  # A lambda is given for it.
         return ANYTHING if node.kind == "name" and node.text == "dynamic" else None
 
     def special_value(self, node: Node) -> Values | None:
@@ -276,6 +287,24 @@ class CSharp(Namespaces):
         type_ = declaration.parent if declaration.kind == "constructor" else declaration
         stem = type_.name.removesuffix("Attribute") if type_ and type_.kind == "class" else ""
         return [stem] if stem and stem != declaration.name else []
+
+
+def _is_in_block(resolver: Resolver, member: Definition) -> bool:
+    return any(symbol.kind == "impl" for symbol in resolver.outline(member.path).symbols)
+
+
+def _holder_of(resolver: Resolver, member: Definition) -> str:
+    """The qualified name of the static class, also from within an `extension` block."""
+    around = resolver.outline(member.path).enclosing(member.symbol.name_line)
+    return next((symbol.qualified for symbol in around if symbol.kind == "class"), "")
+
+
+def _can_infer(method: Declaration) -> bool:
+    """Whether its parameters mention all of its type parameters."""
+    variables = {variable.name for variable in method.type_parameters}
+    for parameter in method.inner.of_kind("parameter") if variables and method.inner else ():
+        variables -= {word.text for word in method.file.words_in((parameter.node.start, parameter.node.end))}
+    return not variables or method.file.is_library
 
 
 def _arity(node: Node) -> int:

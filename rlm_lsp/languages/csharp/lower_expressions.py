@@ -58,7 +58,7 @@ class ExpressionLowering(NominalLowering):
                 self.lower_children(field("rank"))
                 return self.add("list", syntax, (element,))
             case "tuple_type":
-                return self.add("tuple", syntax, [self._tuple_element(element) for element in parts(syntax)])
+                return self._tuple_type(syntax)
         return self.lower(syntax)
 
     def required_type(self, syntax: Syntax | None) -> int:
@@ -67,11 +67,17 @@ class ExpressionLowering(NominalLowering):
 
     visit_qualified_name = visit_nullable_type = visit_array_type = visit_tuple_type = required_type
 
-    def _tuple_element(self, syntax: Syntax) -> int:
-        written = self.required_type(syntax.child_by_field_name("type"))
-        if name := syntax.child_by_field_name("name"):
-            self.label(name)
-        return written
+    def _tuple_type(self, syntax: Syntax) -> int:
+        """One whose elements have names is a class with those fields."""
+        elements = parts(syntax)
+        types = [self.required_type(element.child_by_field_name("type")) for element in elements]
+        names = [element.child_by_field_name("name") for element in elements]
+        if not any(names):
+            return self.add("tuple", syntax, types)
+        with self.declaring(syntax, None, "class") as draft:
+            for position, (element, name, written) in enumerate(zip(elements, names, types, strict=True), 1):
+                self.declare(element, name or f"Item{position}", "field", type=written)
+        return draft.node
 
     def visit_predefined_type(self, syntax: Syntax) -> int:
         return self.implied_type(syntax, self.text(syntax))

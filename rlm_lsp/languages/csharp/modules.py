@@ -97,10 +97,10 @@ class Namespaces(NominalLanguage):
         return [path for path in paths if _GLOBAL_USING.search(self.resolver.text(path))]
 
     @memoized
-    def files_with_global_usings(self, project: str) -> list[File]:
-        """One that lies in no project, or above this one, may be linked into it."""
-        homes = {"", project}
-        return self.resolver.files(path for path in self._global_usings() if self.project_of(path) in homes)
+    def files_with_global_usings(self, project: str | None) -> list[File]:
+        """Those of one project and those that lie in none, or with None, all."""
+        paths = self._global_usings()
+        return self.resolver.files(path for path in paths if project is None or self.project_of(path) in ("", project))
 
     @memoized
     def project_usings(self, project: str) -> list[str]:

@@ -1,4 +1,4 @@
-// Stubs of the standard library: only what carries a type. ArrayOf stands for an array, and Extensions for LINQ.
+// Stubs of libraries: only what carries a type. ArrayOf stands for an array, and Extensions for LINQ.
 class Object { String ToString(); Boolean Equals(Object other); Int32 GetHashCode(); Type GetType(); }
 class Void {} class Boolean {} class Char {} class Byte {} class SByte {} class Int16 {} class UInt16 {} class Int32 {}
 class UInt32 {} class Int64 {} class UInt64 {} class Single {} class Double {} class Decimal {}
@@ -75,7 +75,25 @@ class Dictionary<K, V> : IDictionary<K, V> {}
 class SortedDictionary<K, V> : IDictionary<K, V> {}
 class ConcurrentDictionary<K, V> : IDictionary<K, V> { V GetOrAdd(K key, Func<K, V> make); bool TryRemove(K key, out V value); }
 
+// The generic types of common frameworks, through which an application's own types pass.
+interface IOptions<T> { T Value; }
+interface IOptionsSnapshot<T> : IOptions<T> {}
+interface IOptionsMonitor<T> { T CurrentValue; }
+class DbSet<T> : IQueryable<T> { T Find(params object[] keys); Task<T> FindAsync(params object[] keys); }
+class Mock<T> {
+    T Object; ISetup<T, R> Setup<R>(Func<T, R> use); ISetup<T, R> SetupGet<R>(Func<T, R> use);
+    void Verify(Func<T, object> use, params object[] times);
+}
+class AbstractValidator<T> {
+    IRuleBuilderInitial<T, P> RuleFor<P>(Func<T, P> property); IConditionBuilder When(Func<T, bool> test, Action rules);
+}
+
 static class Extensions {
+    static IEnumerable<R> Join<T, U, K, R>(this IEnumerable<T> all, IEnumerable<U> others, Func<T, K> key, Func<U, K> otherKey, Func<T, U, R> pair);
+    static IEnumerable<R> Zip<T, U, R>(this IEnumerable<T> all, IEnumerable<U> others, Func<T, U, R> pair);
+    static IEnumerable<T> Include<T>(this IEnumerable<T> all, Func<T, object> property);
+    static IEnumerable<T> AsNoTracking<T>(this IEnumerable<T> all);
+    static Task<bool> AnyAsync<T>(this IEnumerable<T> all, Func<T, bool> test = null, object token = null);
     static T First<T>(this IEnumerable<T> all, Func<T, bool> test = null);
     static T FirstOrDefault<T>(this IEnumerable<T> all, Func<T, bool> test = null);
     static T Last<T>(this IEnumerable<T> all, Func<T, bool> test = null);

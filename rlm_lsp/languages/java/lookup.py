@@ -38,7 +38,14 @@ class Java(JvmLanguage):
         "single": "$float",
         "float": "$double",
     }
-    standard_roots = ("java.",)
+    standard_roots = (
+        "java.",
+        "javax.inject.",
+        "jakarta.inject.",
+        "org.springframework.data.",
+        "org.springframework.http.",
+        "com.google.common.collect.",
+    )
     widenings: ClassVar[Mapping[str, str]] = {
         "String": "CharSequence Comparable",
         "$boolean": "Boolean",

@@ -1,4 +1,4 @@
-// Stubs of the standard library: only what carries a type. A name that starts with $ stands for a primitive or an array.
+// Stubs of libraries: only what carries a type. A name that starts with $ stands for a primitive or an array.
 class $boolean {} class $byte {} class $char {} class $short {} class $int {} class $long {}
 class $float {} class $double {} class $void {}
 class $Array<T> { T __each__; T __index__; int length; T[] clone(); }
@@ -145,3 +145,14 @@ class CompletableFuture<T> implements Future<T>, CompletionStage<T> {
 class AtomicReference<T> { AtomicReference(T value) {} T get(); T getAndSet(T value); }
 class WeakReference<T> { WeakReference(T value) {} T get(); }
 class ThreadLocal<T> { T get(); static <E> ThreadLocal<E> withInitial(Supplier<E> make); }
+
+// The generic types of common frameworks, through which an application's own types pass.
+interface Provider<T> { T get(); }
+class ResponseEntity<T> { T getBody(); }
+interface Slice<T> extends Iterable<T> { List<T> getContent(); Stream<T> stream(); <R> Page<R> map(Function<T, R> step); }
+interface Page<T> extends Slice<T> {}
+interface CrudRepository<T, K> { Optional<T> findById(K key); List<T> findAll(); List<T> findAllById(Iterable<K> keys); T save(T entity); }
+interface JpaRepository<T, K> extends CrudRepository<T, K> { T saveAndFlush(T entity); T getReferenceById(K key); }
+class ImmutableList<T> implements List<T> {}
+class ImmutableSet<T> implements Set<T> {}
+class ImmutableMap<K, V> implements Map<K, V> {}

@@ -21,8 +21,10 @@ from rlm_lsp.resolve.unification import signature_of
 from rlm_lsp.resolve.values import (
     ANYTHING,
     UNKNOWN,
+    Candidate,
     Class,
     ExternalResult,
+    Foreign,
     Function,
     Instance,
     Module,
@@ -52,7 +54,7 @@ class Kotlin(JvmLanguage):
     }
     protocols: ClassVar[Mapping[Protocol, Sequence[str]]] = {"call": ("invoke",), "index": ("get",)}
     root_type = "Any"
-    standard_roots = ("kotlin.", "kotlinx.coroutines.", "java.util.", "java.lang.")
+    standard_roots = ("kotlin.", "kotlinx.coroutines.", "java.util.", "java.lang.", "org.springframework.data.domain.")
     widenings: ClassVar[Mapping[str, str]] = {
         "String": "CharSequence Comparable",
         "Int": "Number Comparable Long",
@@ -154,7 +156,7 @@ class Kotlin(JvmLanguage):
         if isinstance(receiver, Instance):
             members = inherited_member(self.resolver, receiver, lookup)
             found = self._with_accessors(receiver, lookup, members)
-            found = with_extensions(self.resolver, receiver, lookup, found, self._extensions(lookup))
+            found = self._with_extensions(receiver, lookup, found)
         else:
             found = tuple(answer for answer in member_of(self.resolver, (receiver,), lookup) if answer != UNKNOWN)
         return found if suitable(found, lookup) else doubted(found)
@@ -187,7 +189,7 @@ class Kotlin(JvmLanguage):
             receiver = next(
                 iter(() if is_reference else invocation.companions_of(receiver.type)), Instance(receiver.type)
             )
-        found = with_extensions(self.resolver, receiver, lookup, found, self._extensions(lookup))
+        found = self._with_extensions(receiver, lookup, found)
         return invocation.with_invoke(self.resolver, lookup, self.unless_inherited(receiver, lookup, found))
 
     def _as_kotlin(self, stub: Instance, file: File) -> Values:
@@ -220,8 +222,18 @@ class Kotlin(JvmLanguage):
                 return tuple(methods)
         return found
 
-    def _extensions(self, lookup: Lookup) -> list[Declaration]:
-        return self._extensions_at(lookup.node) if lookup.node and lookup.node.text == lookup.name else []
+    def _with_extensions(self, receiver: Value, lookup: Lookup, members: Resolution) -> Resolution:
+        """On a library's value, the only extension that the file imports by name or declares itself is the one meant.
+        """
+        if not lookup.node or lookup.node.text != lookup.name:
+            return members
+        found = with_extensions(self.resolver, receiver, lookup, members, self._extensions_at(lookup.node))
+        guesses = candidates_in(found)
+        if len(guesses) != 1 or guesses[0].is_certain or lookup.node.kind != "member" or candidates_in(members):
+            return found
+        extension = guesses[0].declaration
+        is_named = extension.file is lookup.file or lookup.file.top.named(lookup.name)
+        return (Candidate(extension, guesses[0].bindings),) if is_named and isinstance(receiver, Foreign) else found
 
     @recursive([])
     def _extensions_at(self, node: Node) -> list[Declaration]:
@@ -281,6 +293,8 @@ class Kotlin(JvmLanguage):
                 return builtin(resolver, node.file, "KClass", union(map(_instance_for, values)))
             case "block" | "assign" | "loop" if node.kind != "block" or not node.children:
                 return builtin(resolver, node.file, "Unit")
+            case "operation" if node.text == "..":
+                return builtin(resolver, node.file, "Iterable", resolver.infer(node.children[0]))
             case "operation" if node.text == "??":
                 return union(map(resolver.infer, node.children))
             case "operation" if node.text in ("+", "-") and len(node.children) == 2:

@@ -1,4 +1,4 @@
-// Stubs of the standard library: only what carries a type.
+// Stubs of libraries: only what carries a type.
 class Any {
     fun toString(): String
     fun equals(other: Any): Boolean
@@ -122,6 +122,7 @@ fun <T> T.takeIf(test: (T) -> Boolean): T
 fun <T> T.takeUnless(test: (T) -> Boolean): T
 fun <T> T.orEmpty(): T
 fun <T> T.ifEmpty(other: () -> T): T
+fun Int.until(end: Int): Iterable<Int>
 fun <A, B> A.to(other: B): Pair<A, B>
 fun <R> run(block: () -> R): R
 fun <T, R> with(receiver: T, block: T.() -> R): R
@@ -239,3 +240,13 @@ fun CharSequence.removeSuffix(vararg parts: Any): String
 fun CharSequence.take(vararg parts: Any): String
 fun CharSequence.drop(vararg parts: Any): String
 fun CharSequence.split(vararg separators: Any): List<String>
+
+// The generic types of common frameworks, through which an application's own types pass.
+interface StateFlow<T> : Flow<T> {
+    val value: T
+}
+class MutableStateFlow<T>(value: T) : StateFlow<T>
+class Page<T> : Iterable<T> {
+    val content: List<T>
+    fun <R> map(step: (T) -> R): Page<R>
+}
