@@ -274,7 +274,7 @@ class CSharp(Namespaces):
                 return union(map(self.resolver.infer, node.children))
             case "operation", "and" | "or":
                 return builtin(self.resolver, node.file, "bool")
-            case "list", _ if node.children and not node.source.startswith("["):
+            case "list", _ if node.children and not node.flags and not node.source.startswith("["):
                 # Nothing is added to an array or a query later.
                 return builtin(
                     self.resolver, node.file, "list", union(map(self.resolver.infer, node.children[:MAX_ELEMENTS]))

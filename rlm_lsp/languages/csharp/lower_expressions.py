@@ -7,7 +7,7 @@ from rlm_lsp.base.lines import Span
 from rlm_lsp.ir.lowering import Syntax, child_of_type, parts
 from rlm_lsp.ir.packing import NONE
 from rlm_lsp.ir.vocabulary import NodeFlag
-from rlm_lsp.languages.shared.lower_nominal import NominalLowering, first_part, last_part
+from rlm_lsp.languages.shared.lower_nominal import NominalLowering, first_part, last_part, parts_of_type
 
 
 class ExpressionLowering(NominalLowering):
@@ -156,32 +156,43 @@ class ExpressionLowering(NominalLowering):
         """In `new()`, the type is an `other` with the text "expected"."""
         written = syntax.child_by_field_name("type")
         built = self.required_type(written) if written else self.add("other", syntax.children[0], (), "expected")
-        created = self.add("new", syntax, (built, *self.lower_children(child_of_type(syntax, "argument_list"))))
-        return self._initialized(syntax, created, parts(child_of_type(syntax, "initializer_expression")))
+        arguments = self.lower_children(child_of_type(syntax, "argument_list"))
+        if initializer := child_of_type(syntax, "initializer_expression"):
+            entries = self._entries(initializer)
+            is_members = all(self.kind_of(entry) == "labeled" for entry in entries)
+            arguments += entries if is_members else [self.flag(self._collection(initializer, entries), "field")]
+        return self.add("new", syntax, (built, *arguments))
 
     visit_implicit_object_creation_expression = visit_object_creation_expression
 
+    def _entries(self, initializer: Syntax) -> list[int]:
+        return [self._entry(entry) for entry in parts(initializer)]
+
+    def _entry(self, syntax: Syntax) -> int:
+        if syntax.type == "initializer_expression":
+            items = self.lower_children(syntax)
+            return self.add("pair" if len(items) == 2 else "other", syntax, items)
+        if syntax.type != "assignment_expression" or not (left := first_part(syntax)):
+            return self.lower(syntax)
+        key = NONE if left.type == "identifier" else self.only_child(left)
+        right = syntax.children[-1]
+        is_nested = right.type == "initializer_expression"
+        value = self._collection(right, self._entries(right)) if is_nested else self.lower(right)
+        if key != NONE:
+            return self.add("pair", syntax, (key, value))
+        return self.add("labeled", syntax, (value,), left, ["field"])
+
+    def _collection(self, syntax: Syntax, entries: list[int]) -> int:
+        is_keyed = any(self.kind_of(entry) in ("pair", "labeled") for entry in entries)
+        return self.add("map" if is_keyed else "list", syntax, entries)
+
     def visit_with_expression(self, syntax: Syntax) -> int:
-        return self._initialized(syntax, self.lower(syntax.children[0]), parts(syntax)[syntax.children[0].is_named :])
-
-    def _initialized(self, syntax: Syntax, target: int, entries: list[Syntax]) -> int:
-        """`new A { B = 1 }` is a block that assigns to a member of the object, and ends with that object."""
-        if not entries:
-            return target
-        return self.add("block", syntax, (target, *(self._entry(entry, target) for entry in entries), target))
-
-    def _entry(self, syntax: Syntax, target: int) -> int:
-        left, right = first_part(syntax), syntax.children[-1] if syntax.children else syntax
-        if syntax.type not in ("assignment_expression", "with_initializer") or not left:
-            items = self.lower_children(syntax) if syntax.type == "initializer_expression" else [self.lower(syntax)]
-            return self.add("call", syntax, (self.member(syntax, target, "Add"), *items))
-        if left.type == "identifier":
-            member = self.member(left, target, left)
-        else:
-            member = self.add("index", left, (target, *self.lower_children(left)))
-        if right.type == "initializer_expression":
-            return self._initialized(right, member, parts(right))
-        return self.add("assign", syntax, (member, self.lower(right)))
+        """It is a block that assigns to members of the record, and ends with that record."""
+        record, assignments = self.lower(syntax.children[0]), []
+        for entry in parts_of_type(syntax, "with_initializer"):
+            member = self.member(entry.children[0], record, entry.children[0])
+            assignments.append(self.add("assign", entry, (member, self.lower(entry.children[-1]))))
+        return self.add("block", syntax, (record, *assignments, record))
 
     def visit_anonymous_object_creation_expression(self, syntax: Syntax) -> int:
         entries, name = [], None

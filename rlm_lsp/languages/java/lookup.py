@@ -5,7 +5,8 @@ from typing import ClassVar
 
 from rlm_lsp.ir.nodes import Declaration, Node, Scope
 from rlm_lsp.languages.java.modules import JvmLanguage, accessor_names, property_names
-from rlm_lsp.languages.shared.nominal import NAMED_TYPES, is_qualifier
+from rlm_lsp.languages.shared.nominal import NAMED_TYPES, is_qualifier, stub_name
+from rlm_lsp.resolve.generics import substitute
 from rlm_lsp.resolve.interface import Lookup
 from rlm_lsp.resolve.members import builtin, inherited_member, member_of
 from rlm_lsp.resolve.memo import memoized
@@ -21,6 +22,7 @@ from rlm_lsp.resolve.values import (
     Values,
     candidates_in,
     merged,
+    union,
 )
 
 _PRIMITIVES = frozenset({"boolean", "byte", "char", "short", "int", "long", "float", "double", "void"})
@@ -91,17 +93,12 @@ class Java(JvmLanguage):
         return self.module_member(Module(lookup.file.package), lookup._replace(node=None))
 
     def module_member(self, module: Module, lookup: Lookup) -> Resolution:
-        """`CartKt` holds the top-level functions of Cart.kt, and so stands for its package."""
-        if lookup.name.endswith("Kt") and not self.declared_in(module.key, lookup.name):
-            files = self.resolver.files(self.resolver.paths_named(f"{lookup.name[:-2]}.kt"))
-            if any(file.package == module.key for file in files):
-                return (module,)
-        return super().module_member(module, lookup) if not lookup.node else self._in_package(module, lookup)
-
-    def _in_package(self, module: Module, lookup: Lookup) -> Resolution:
-        for name in property_names(lookup.name):
-            if found := self.package_member(module.key, Lookup(name, lookup.file)):
-                return merged([self.package_member(module.key, lookup), _kotlin_properties(found)])
+        """The class of a Kotlin file stands for its package."""
+        if self.is_file_class(module.key, lookup.name) and not self.declared_in(module.key, lookup.name):
+            return (module,)
+        for name in property_names(lookup.name) if lookup.role == "call" else ():
+            if properties := _kotlin_properties(self.package_member(module.key, Lookup(name, lookup.file))):
+                return properties
         return super().module_member(module, lookup)
 
     def refine_name(self, lookup: Lookup, found: Resolution) -> Resolution:
@@ -143,9 +140,24 @@ class Java(JvmLanguage):
         is_getter = node.kind == "call" and node.callee.text.startswith(("get", "is"))
         if is_getter and (properties := _kotlin_properties(self.resolver.resolve(node.callee))):
             return self.resolver.values_of(properties)
+        if node.kind == "call" and node.callee.text == "collect":
+            return self._collected(node)
         if node.kind == "operation" and node.text == "+":
             return self._sum(node)
         return None
+
+    def _collected(self, call: Node) -> Values | None:
+        """A collector such as `toList()` learns its element from the stream that it is given to."""
+        if len(call.arguments) != 1 or call.arguments[0].kind != "call" or not call.callee.children:
+            return None
+        streams = self.resolver.infer(call.callee.children[0])
+        elements = union(
+            s.bindings[0][1] for s in streams if isinstance(s, Instance) and stub_name(s) == "Stream" and s.bindings
+        )
+        makers = (found.declaration for found in candidates_in(self.resolver.resolve(call.arguments[0].callee)))
+        variables = [variable for maker in makers if maker.file.is_library for variable in maker.type_parameters[:1]]
+        result = self.resolver.call(self.resolver.infer(call.children[0]), call)
+        return substitute(result, tuple((variable, elements or ANYTHING) for variable in variables))
 
     def _sum(self, node: Node) -> Values | None:
         strings = builtin(self.resolver, node.file, "string")

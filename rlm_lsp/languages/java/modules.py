@@ -22,7 +22,7 @@ class JvmLanguage(NominalLanguage):
         if not lookup.node:
             return ()
         path = qualified(module.key, lookup.name)
-        if leads_to(path, lookup.node, self.declared_in):
+        if leads_to(path, lookup.node, self._has):
             return (Module(path),)
         return external(self.resolver, lookup.file, path)
 
@@ -38,9 +38,15 @@ class JvmLanguage(NominalLanguage):
         return candidates_for(declared if is_overloaded else nearest(declared, lookup.file.path, _project_of))
 
     def resolve_global(self, lookup: Lookup) -> Resolution:
-        return (
-            (Module(lookup.name),) if leads_to(lookup.name, lookup.node, self.declared_in) else (External(lookup.name),)
-        )
+        return (Module(lookup.name),) if leads_to(lookup.name, lookup.node, self._has) else (External(lookup.name),)
+
+    def _has(self, package: str, name: str) -> bool:
+        return bool(self.declared_in(package, name)) or self.is_file_class(package, name)
+
+    def is_file_class(self, package: str, name: str) -> bool:
+        """To Java, `CartKt` holds the top-level functions of Cart.kt."""
+        paths = self.resolver.paths_named(f"{name[:-2]}.kt") if name.endswith("Kt") else []
+        return any(package in self._packages_spelt(path) or not package for path in paths)
 
     @memoized
     def declared_in(self, package: str, name: str) -> list[Declaration]:

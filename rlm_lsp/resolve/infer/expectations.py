@@ -30,6 +30,8 @@ def expected(resolver: Resolver, node: Node) -> Values:
         return ()
     is_first = parent.children[0] is node
     match parent.kind:
+        case "new" if node.kind in ("list", "map") and "field" in node.flags:
+            return resolver.infer(parent)  # The elements that the new collection starts with.
         case "call" | "new" if not is_first:
             return expected_argument(resolver, parent, node)
         case "labeled":
