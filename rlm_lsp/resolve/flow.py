@@ -47,8 +47,14 @@ def use_def_map(
 
 
 def _merge(states: Iterable[State]) -> State:
-    found = tuple(dict.fromkeys(chain.from_iterable(states)))
-    return found if len(found) <= MAX_REACHING else ANY_ASSIGNMENT
+    """Where both outcomes of a test meet again, the test says nothing any more."""
+    found: dict[Reaching, None] = {}
+    for assignment, tests in chain.from_iterable(states):
+        while tests and (opposite := Reaching(assignment, (*tests[:-1], (tests[-1][0], not tests[-1][1])))) in found:
+            del found[opposite]
+            tests = tests[:-1]
+        found[Reaching(assignment, tests)] = None
+    return tuple(found) if len(found) <= MAX_REACHING else ANY_ASSIGNMENT
 
 
 class _Walk:

@@ -71,13 +71,13 @@ def _result_of_object(resolver: Resolver, callee: Instance, call: Node | None) -
 
 
 def library_result(resolver: Resolver, callee: Value, call: Node | None, but: Node | None = None) -> ExternalResult:
-    """`but` is an argument to leave out, with those after it."""
+    """`but` is an argument to leave out, with the functions after it."""
     given = [callee]
     if call and call.children[0].kind == "generic":
         given += union(map(resolver.instances_of, call.children[0].children[1:]))
     for argument in call.arguments if call else ():
-        if argument is but:
-            break
+        if but and argument.end >= but.end and (argument.start <= but.start or argument.declaration):
+            continue
         values = union(map(resolver.infer, _with_entries(argument)))
         given += values + union(resolver.call((value,)) for value in values if isinstance(value, Function))
     return ExternalResult(inputs_of(resolver, tuple(given)))
