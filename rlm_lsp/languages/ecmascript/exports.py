@@ -54,7 +54,15 @@ def _stars(file: File) -> list[Node]:
 
 def whole_module(resolver: Resolver, file: File) -> Resolution:
     """What `module.exports` is set to."""
-    return follow_aliases(resolver, candidates_for(file.top.named(WHOLE_MODULE)), Lookup(WHOLE_MODULE, file))
+    return follow_aliases(
+        resolver, candidates_for(map(_defined_by, file.top.named(WHOLE_MODULE))), Lookup(WHOLE_MODULE, file)
+    )
+
+
+def _defined_by(export: Declaration) -> Declaration:
+    """The function in `module.exports = function weigh() {}`."""
+    defined = export.value.declaration if export.value and export.value.kind == "define" else None
+    return defined if defined and defined.name else export
 
 
 @memoized

@@ -77,7 +77,7 @@ class ExpressionLowering(Lowering):
     visit_interface_type = visit_struct_type
 
     def type_body(self, syntax: Syntax, draft: Draft) -> None:
-        """An embedded type is a base. In a struct it is also a field, which shares its word."""
+        """An embedded type is a base. In a struct it is also a field, which is named after it."""
         if syntax.type == "interface_type":
             for element in parts(syntax):
                 if element.type == "method_elem":
@@ -95,8 +95,8 @@ class ExpressionLowering(Lowering):
             if not names:
                 draft.bases.append(written)
                 named = self.children_of(written)[0] if self.kind_of(written) == "generic" else written
-                embedded = self.draft(self.text_of(named), "field", "generated")
-                embedded.type = written
+                embedded = self.draft(self.text_of(named), "field", "embedded")
+                embedded.type, embedded.value = written, named
                 self.attach(embedded, self.add("define", field, (written,), self.text_of(named)))
 
     # Functions

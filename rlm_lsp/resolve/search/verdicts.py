@@ -101,6 +101,9 @@ class Target:
         if "shorthand" in found.flags and found.value and self._is_passed_by_name and depth < MAX_SHORTHANDS:
             relations = (self._relation(node, answer, depth + 1) for answer in resolver.resolve(found.value))
             return next(filter(None, relations), None)
+        if "embedded" in found.flags and found.value and found.parent and depth < MAX_SHORTHANDS:
+            is_ours = any(self._relation(node, answer, depth + 1) for answer in resolver.resolve(found.value))
+            return Verdict("indirect", f"{found.parent.name}.{found.name}") if is_ours else None
         if not is_member(found):
             return None
         for own in self._members:
