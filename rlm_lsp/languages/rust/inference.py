@@ -1,0 +1,139 @@
+"""The values of Rust's own constructs: variants, patterns, overloaded operators and the standard macros."""
+
+from rlm_lsp.ir.nodes import Declaration, Node
+from rlm_lsp.ir.vocabulary import TYPE_KINDS
+from rlm_lsp.languages.rust.impls import head_of
+from rlm_lsp.languages.rust.lower_expressions import PATTERN, QUALIFIED
+from rlm_lsp.resolve.generics import bind, substitute
+from rlm_lsp.resolve.infer.protocols import take
+from rlm_lsp.resolve.infer.types import class_of
+from rlm_lsp.resolve.interface import Lookup, Resolver
+from rlm_lsp.resolve.members import builtin, member_of
+from rlm_lsp.resolve.names import local_declarations, receiver_at, receiver_of
+from rlm_lsp.resolve.overloads import fit
+from rlm_lsp.resolve.unification import Unifier
+from rlm_lsp.resolve.values import (
+    ANYTHING,
+    Candidate,
+    ExternalInstance,
+    Foreign,
+    Function,
+    Instance,
+    Values,
+    candidates_in,
+    union,
+)
+
+_OPERATORS = {"+": "add", "-": "sub", "*": "mul", "/": "div", "%": "rem", "|": "bitor", "&": "bitand", "^": "bitxor"}
+_STRING_MACROS = frozenset({"format", "concat", "stringify", "env", "include_str"})
+
+
+def is_variant(declaration: Declaration) -> bool:
+    return declaration.kind == "field" and declaration.inner is not None
+
+
+def variants_named(resolver: Resolver, written: Node) -> list[Declaration]:
+    head = head_of(written)
+    named = candidates_in(resolver.resolve(head)) if head.kind in ("name", "member") else []
+    return [found.declaration for found in named if is_variant(found.declaration)]
+
+
+def variant_value(candidate: Candidate) -> Values:
+    variant = candidate.declaration
+    if variant.parameters:
+        return (Function(variant, candidate.bindings),)
+    return (Instance(variant.parent),) if variant.parent else ANYTHING
+
+
+def special_type(resolver: Resolver, node: Node) -> Values | None:
+    if node.kind == "self_type":
+        holder = next((found for found in node.scope.enclosing() if found.owner or found.kind in TYPE_KINDS), None)
+        return receiver_at(resolver, node.scope) if holder and holder.kind != "interface" else None
+    if node.kind == "name" and (bound := _function_bound(resolver, node)):
+        return resolver.instances_of(bound)
+    if node.parent and node.parent.kind in ("new", "is", "cast") and (variants := variants_named(resolver, node)):
+        return union((Instance(variant.parent),) for variant in variants if variant.parent)
+    return None
+
+
+def _function_bound(resolver: Resolver, name: Node) -> Node | None:
+    """In `fn each<F: Fn(Cart)>(visit: F)`, F is that function type."""
+    for variable in local_declarations(resolver.language(name.file), name):
+        bounds = filter(None, (variable.type, *variable.bases)) if variable.kind == "type_parameter" else ()
+        for bound in (part for written in bounds for part in (written, *written.children)):
+            if bound.declaration and bound.declaration.kind == "function":
+                return bound
+    return None
+
+
+def special_value(resolver: Resolver, node: Node) -> Values | None:
+    match node.kind:
+        case "cast" if node.text == PATTERN:
+            return _seen_as(resolver, node)
+        case "part" if node.children[0].kind == "cast" and node.children[0].text == PATTERN:
+            return _positional_field(resolver, node.children[0], node.text)
+        case "other" if node.text == QUALIFIED and len(node.children) == 2:
+            own, trait = map(resolver.instances_of, node.children)
+            return class_of(own if all(isinstance(value, Instance) for value in own) else trait)
+        case "operation" if node.text == "..":
+            return builtin(resolver, node.file, "Iter", union(map(resolver.infer, node.children[:1])))
+        case "operation" if node.text in _OPERATORS:
+            return _operator_result(resolver, node)
+        case "list":
+            return builtin(resolver, node.file, "list", resolver.infer(node.children[0]) if node.children else ())
+        case "call" if "macro" in node.callee.flags:
+            return _macro_result(resolver, node)
+    return None
+
+
+def _seen_as(resolver: Resolver, cast: Node) -> Values:
+    """The type that a pattern names, with the subject's type arguments."""
+    subject, found = resolver.infer(cast.children[0]), list[Values]()
+    for value in resolver.instances_of(cast.children[1]):
+        if isinstance(value, Instance) and (variables := value.type.type_parameters):
+            unifier = Unifier(resolver)
+            unifier.match(receiver_of(resolver, value.type), subject)
+            learnt = dict(unifier.bindings)
+            value = Instance(value.type, bind(variables, [learnt.get(variable, ANYTHING) for variable in variables]))
+        found.append((value,))
+    return union(found)
+
+
+def _positional_field(resolver: Resolver, cast: Node, position: str) -> Values:
+    wholes, variants = resolver.infer(cast), variants_named(resolver, cast.children[1])
+    found: list[Values] = []
+    for whole in wholes:
+        if isinstance(whole, Instance):
+            fields = (field for holder in variants or [whole.type] for field in holder.members(position))
+            found += (substitute(resolver.instances_of(field.type), whole.bindings) for field in fields if field.type)
+        elif isinstance(whole, Foreign):
+            subject = resolver.infer(cast.children[0])
+            is_known = all(isinstance(value, Foreign) for value in subject)
+            found.append(take(resolver, cast.file, "index", subject) if is_known else ANYTHING)
+    return union(found) or ANYTHING
+
+
+def _operator_result(resolver: Resolver, node: Node) -> Values | None:
+    """`date + days` is a call of the `add` whose parameter fits."""
+    left = resolver.infer(node.children[0])
+    if not any(isinstance(value, Instance) and not value.type.file.is_library for value in left):
+        return left if left and all(isinstance(value, ExternalInstance) for value in left) else None
+    name = _OPERATORS[node.text] if len(node.children) == 2 else "neg"
+    methods = candidates_in(member_of(resolver, left, Lookup(name, node.file, "call")))
+    if len(methods) > 1:
+        right = resolver.infer(node.children[-1])
+        written = {one: [p.type for p in one.declaration.parameters if p.type] for one in methods}
+        scores = {one: fit(resolver, node, union(map(resolver.instances_of, written[one])), right) for one in methods}
+        methods = [one for one in methods if scores[one] == max(scores.values())]
+    return resolver.call(resolver.values_of(tuple(methods))) if methods else ANYTHING
+
+
+def _macro_result(resolver: Resolver, call: Node) -> Values:
+    name = call.callee.text
+    if name in _STRING_MACROS:
+        return builtin(resolver, call.file, "string")
+    if name in ("vec", "dbg") and call.arguments:
+        return resolver.infer(call.arguments[0])
+    if name in ("try", "try_opt", "ready") and call.arguments:
+        return take(resolver, call.file, "unwrap", resolver.infer(call.arguments[0]))
+    return ANYTHING
