@@ -29,7 +29,7 @@ class Masked(NamedTuple):
     is_cpp: bool
 
 
-def mask(source: bytes) -> Masked:
+def mask(source: bytes, *, keeps_bodies: bool = False) -> Masked:
     # `code` is what remains without comments, strings and directives.
     masked, code = bytearray(source), bytearray(source)
     comments = []
@@ -47,7 +47,8 @@ def mask(source: bytes) -> Masked:
     in_cpp = _is_cpp(code)
     for span in _function_bodies(code):
         blank(code, *span)
-        blank(masked, *span)
+        if not keeps_bodies:
+            blank(masked, *span)
     for start, end in comments:
         masked[start:end] = source[start:end]
     for span in dropped:

@@ -1,0 +1,88 @@
+"""Makes the common uses of macros into valid C, with every byte at its offset."""
+
+import re
+from typing import NamedTuple
+
+from rlm_lsp.base.lines import Span
+from rlm_lsp.syntax.code.masks.blanking import blank, blanked
+from rlm_lsp.syntax.code.masks.c_masks import mask
+from rlm_lsp.syntax.code.masks.conditionals import COMMENT_OR_STRING, DIRECTIVE, directive_span
+
+_ARGUMENTS = rb"\((?:[^(){};]++|\((?:[^(){};]++|\([^(){};]*+\))*+\))*+\)"
+_LOOP = re.compile(rb"\n[ \t]++\w*?(?i:for_?each)\w*+ ?" + _ARGUMENTS + rb"(?=\s++[\w{(*+])")
+_AS_TYPE = re.compile(
+    rb"\n[ \t]*+(?:(?:static|extern|typedef) )?[A-Z][A-Z0-9_]++ ?(\([\w\s,*]*+\))(?=[ \t]*+\n?[ \t*]*+\w++ ?[;=\[,])"
+)
+_TAG_AS_ARGUMENT = re.compile(
+    rb"\b(?:container_of\w*|\w+_entry\w*|va_arg|[A-Z][A-Z0-9_]++)\((?:(?:[^(){};]|\([^(){};]*+\)){0,200}?,)?"
+    rb"\s*+(struct|union|enum)\s++(\w++)([ *]*+)(?=[,)])"
+)
+_DEFINITION = re.compile(rb"[ \t]*+(\w++)(\([^)]*+\))?")
+_WORD = re.compile(rb"\b[A-Za-z_]\w*")
+
+
+class Macro(NamedTuple):
+    whole: Span
+    name: Span
+    parameters: list[Span] | None
+    body: Span
+
+
+class Prepared(NamedTuple):
+    code: bytes
+    """For the parser. It has no directives but `#include`."""
+    with_macros: bytes
+    """For parsing the bodies of macros."""
+    is_cpp: bool
+    macros: list[Macro]
+    tested: list[Span]
+    """The words of `#if` and `#undef`, and the macros that stand where no name may."""
+    tags: set[int]
+    """Where the names start that have lost their `struct`."""
+    comments: list[Span]
+    strings: list[Span]
+
+
+def prepare(source: bytes) -> Prepared:
+    masked = mask(source, keeps_bodies=True)
+    code, plain, comments, strings = bytearray(masked.for_parser), bytearray(source), [], []
+    for found in COMMENT_OR_STRING.finditer(source):
+        if found[0].startswith(b"/"):
+            comments.append(found.span())
+            plain[found.start() : found.end()] = b" " * len(found[0])
+            blank(code, *found.span())
+        elif len(found[0]) > 2:
+            strings.append((found.start() + 1, found.end() - 1))
+    macros, tested = [], []
+    for directive in DIRECTIVE.finditer(b"\n" + plain):
+        start, end = directive_span(directive)
+        rest = directive.start(2) - 1
+        if directive[1] != b"include":
+            blank(code, start, end)
+        if directive[1] == b"define" and (head := _DEFINITION.match(plain, rest, end)):
+            parameters = words_in(plain, head.span(2)) if head[2] else None
+            macros.append(Macro((start, end), head.span(1), parameters, (head.end(), end)))
+        elif directive[1].startswith((b"if", b"elif", b"undef")) and b"include" not in directive[2]:
+            tested += words_in(plain, (rest, end))
+    tested += (words[0] for span in masked.leading_macros if (words := words_in(plain, span)))
+    tags = _untag(code) | _untag(plain)
+    for use in _AS_TYPE.finditer(bytes(code)):
+        blank(code, *use.span(1))
+    for text in (code, plain):
+        for loop in _LOOP.finditer(bytes(text)):
+            text[loop.end()] = ord(";")
+    return Prepared(bytes(code), bytes(plain), masked.is_cpp, macros, tested, tags, comments, strings)
+
+
+def _untag(code: bytearray) -> set[int]:
+    """`container_of(link, struct cart, next)` becomes an ordinary call."""
+    uses = list(_TAG_AS_ARGUMENT.finditer(bytes(code)))
+    for use in uses:
+        blank(code, *use.span(1))
+        blank(code, *use.span(3))
+    return {use.start(2) for use in uses}
+
+
+def words_in(code: bytes | bytearray, span: Span) -> list[Span]:
+    text = COMMENT_OR_STRING.sub(lambda found: blanked(found[0]), bytes(code[span[0] : span[1]]))
+    return [(span[0] + word.start(), span[0] + word.end()) for word in _WORD.finditer(text)]
