@@ -2,22 +2,24 @@
 
 import re
 from collections.abc import Iterator
+from functools import reduce
 from itertools import takewhile
 from typing import NamedTuple
 
-from rlm_lsp.ir.nodes import File
+from rlm_lsp.base.text import shorten
+from rlm_lsp.ir.nodes import File, Node
 from rlm_lsp.ir.source import STRING_FILLER
 
 MAX_CODE_CHARS = 200
 MAX_STATEMENT_CHARS = 400
-JOINED_CHARS = 90
+JOINED_CHARS = 110
 JOINED_LINES = 8
 ARGUMENT_CHARS = 50
-LINES_TO_A_CONDITION = 150
+WIDEST_NODE = 64
+"""A node with more children is a table, which is not searched for bodies."""
 
 _CALLEE = re.compile(rb"(?:new )?[\w.:]+!?\Z")
-_BRANCH = re.compile(rb"[}\s]*(?:if|elif|elsif|else|unless|case|when|catch|except|rescue)\b|.*=> \{\Z")
-_ELSE = re.compile(rb"[}\s]*else[\s:{]*\Z")
+_HOLDS_STATEMENTS = ("block", "if", "switch", "arm", "loop", "try")
 _UNFINISHED = re.compile(rb"(?:[.=+\\]|&&|\|\|)\Z")
 _CONTINUATION = re.compile(rb"\??\.\w|&&|\|\||[?:+] ")
 _SAYS_NOTHING = re.compile(rb"(?:[\s{}()\[\];,\"'\x02]|\br[\"'])*|end")
@@ -34,27 +36,83 @@ class Statement(NamedTuple):
 
 
 def code_of(file: File, line: int, column: int) -> tuple[str, int]:
-    """A line with no comment, or in a very long one the part around a column, and the last line that was taken.
+    """Returns the statement around a place, on one line and with no comment, and the last line that was taken.
 
-    A call whose arguments follow on the next lines takes them along, and an argument on its own line names its call.
+    It ends where a body opens. Of a long statement it is the largest part around the place that fits.
     """
     start = file.lines.offset(line)
     if file.lines.offset(line + 1) - start > MAX_CODE_CHARS * 2:
         first = start + max(column - MAX_CODE_CHARS // 4, 0)
         shown = file.shown[first : min(first + MAX_CODE_CHARS, file.lines.offset(line + 1))]
         return shown.decode(errors="ignore").strip(), line
-    text, last = _without_comment(file, line), line
-    while text.endswith(("(", ",")) and len(text) < JOINED_CHARS and last - line < JOINED_LINES:
-        code = file.code[start : file.lines.offset(last + 1)]
-        if code.count(b"(") <= code.count(b")"):
+    words = file.words_at(start + column) or file.words_in(file.lines.span(line))
+    first = last = line
+    text, holder = _without_comment(file, line), None
+    for part in _parts_of_statement(words[0]) if words else ():
+        top, bottom = min(file.lines.line_of(part.start), first), last
+        if line - top > JOINED_LINES:
+            holder = part
             break
-        last += 1
-        text = _joined(text, _without_comment(file, last))
-    is_short = len(text) < ARGUMENT_CHARS and text.count("(") == text.count(")") and line > 1
-    is_argument = is_short and _code(file, line - 1).endswith((b"(", b","))
-    if (is_argument or (text.endswith(",") and " " not in text)) and (callee := _callee_around(file, start)):
-        text = f"{callee}(… {text} …)"
-    return text[:MAX_CODE_CHARS], last
+        if part.end > file.lines.offset(last + 1):
+            bottom = max(_last_line_of_head(part, start + column, line + JOINED_LINES), last)
+        if (top, bottom) == (first, last):
+            continue
+        joined = _on_one_line(file, top, bottom)
+        if top < first and len(joined) > JOINED_CHARS:
+            holder = part
+            break
+        first, last, text = top, bottom, joined
+    if holder and len(text) < ARGUMENT_CHARS:
+        text = _within(holder, text, file.lines.offset(first))
+    return shorten(text, MAX_STATEMENT_CHARS), last
+
+
+def _parts_of_statement(node: Node) -> Iterator[Node]:
+    """Yields a node and those around it, up to its statement, or to the condition of a branch or a loop."""
+    yield node
+    for part in node.ancestors():
+        is_choice = part.kind == "if" and all(child.kind != "block" for child in part.children[:2])
+        if not part.parent or _is_definition(part) or (part.kind in _HOLDS_STATEMENTS and not is_choice):
+            return
+        yield part
+
+
+def _is_definition(node: Node) -> bool:
+    """Tells whether it is a named function or type."""
+    declared = node.declaration if node.kind == "define" else None
+    return bool(declared and declared.name and declared.inner and declared.kind != "object")
+
+
+def _last_line_of_head(part: Node, offset: int, most: int) -> int:
+    """Returns the line on which a node ends, or on which the first long body after an offset opens."""
+    file = part.file
+    end = offset + 1 if _is_definition(part) else min(part.end, file.lines.offset(most + 1))
+
+    def is_worth_entering(node: Node) -> bool:
+        return node.start < end and node.end > offset and len(node.children) <= WIDEST_NODE
+
+    for node in part.walk(is_worth_entering) if is_worth_entering(part) else ():
+        is_body = node.kind in ("block", "arm") or _is_definition(node)
+        if is_body and offset < node.start < end and file.code.find(b"\n", node.start, node.end + 1) >= 0:
+            is_braced = file.code[node.start : node.start + 1] == b"{"
+            end = node.start + 1 if is_braced else offset + len(file.code[offset : node.start].rstrip())
+    return file.lines.line_of(offset + max(len(file.code[offset:end].rstrip()) - 1, 0))
+
+
+def _on_one_line(file: File, first: int, last: int) -> str:
+    lines = (line for line in range(first, last + 1) if _code(file, line))
+    return reduce(_joined, (_without_comment(file, line)[:MAX_STATEMENT_CHARS] for line in lines), "")
+
+
+def _within(holder: Node, text: str, offset: int) -> str:
+    """Says what a short part of a long statement belongs to: the call that it is an argument of, or the first line."""
+    file = holder.file
+    if holder.kind in ("call", "new") and (end := holder.children[0].end) <= offset:
+        callee = _CALLEE.search(file.code[max(end - 60, holder.start) : end])
+        return f"{callee[0].decode()}(… {text} …)" if callee else text
+    line = file.lines.line_of(holder.start)
+    is_short = file.lines.offset(line + 1) - file.lines.offset(line) <= MAX_CODE_CHARS
+    return f"{shorten(_without_comment(file, line), ARGUMENT_CHARS)} … {text}" if is_short else text
 
 
 def statement_at(file: File, line: int) -> Statement:
@@ -101,19 +159,30 @@ def is_logging(code: str) -> bool:
 
 
 def condition_over(file: File, line: int, top: int) -> Statement | None:
-    """The innermost branch below the line `top` that holds a line. An `else` comes with its `if`."""
-    indent, otherwise = indent_at(file, line), ""
-    for above in range(line - 1, max(top, line - LINES_TO_A_CONDITION), -1):
-        code = _code(file, above)
-        if _SAYS_NOTHING.fullmatch(code) or code.startswith(b")") or indent_at(file, above) >= indent:
-            continue
-        indent = indent_at(file, above)
-        if _ELSE.match(code):
-            indent, otherwise = indent + 1, " … else"
-        elif _BRANCH.match(code):
-            found = statement_at(file, above)
-            return found._replace(text=found.text.strip("{} ") + otherwise) if found.last_line < line else None
+    """Returns the innermost branch below the line `top` that holds a line. An `else` comes with its `if`."""
+    words = file.words_in(file.lines.span(line))
+    inner = words[0] if words else None
+    while inner and (branch := inner.parent) and file.lines.line_of(branch.start) > top:
+        children = branch.children if branch.kind in ("if", "arm") else ()
+        at = children.index(inner) if inner in children else -1
+        if branch.kind == "arm" and at == len(children) - 1:
+            end = max((test.end for test in children[:-1]), default=branch.start + 1)
+            return _heading(file, branch.start, end, line, "")
+        if branch.kind == "if" and at > 0 and (at % 2 or at == len(children) - 1):
+            condition = children[at - 1 if at % 2 else at - 2]
+            before = file.code[max(condition.start - MAX_CODE_CHARS, branch.start) : condition.start]
+            keyword = condition.start - (len(before) - len(before.rstrip(b"( \t\n")) + bool(before))
+            return _heading(file, max(keyword, branch.start), condition.end, line, "" if at % 2 else " … else")
+        inner = branch
     return None
+
+
+def _heading(file: File, start: int, end: int, line: int, ending: str) -> Statement | None:
+    """It is None for a branch that `line` itself shows."""
+    first, last = file.lines.line_of(start), file.lines.line_of(max(end - 1, start))
+    if last >= line:
+        return None
+    return Statement(_on_one_line(file, first, min(last, first + JOINED_LINES)).strip("{} ") + ending, first, last)
 
 
 def indent_at(file: File, line: int) -> int:
@@ -130,17 +199,6 @@ def _joined(text: str, more: str) -> str:
         return text.removesuffix(",") + more
     is_tight = not (text and more) or text.endswith(("(", "[", ".")) or more.startswith(".")
     return text + ("" if is_tight else " ") + more
-
-
-def _callee_around(file: File, offset: int) -> str:
-    """Of the call that has an argument on the line that starts here."""
-    words = file.words_in((offset, file.lines.offset(file.lines.line_of(offset) + 1)))
-    holder = next((node for node in words[0].ancestors() if node.start < offset), None) if words else None
-    if not holder or holder.kind not in ("call", "new") or holder.children[0].end > offset:
-        return ""
-    end = holder.children[0].end
-    callee = _CALLEE.search(file.code[max(end - 60, holder.start) : end])
-    return callee[0].decode() if callee else ""
 
 
 def _without_comment(file: File, line: int) -> str:

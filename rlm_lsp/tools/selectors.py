@@ -25,7 +25,13 @@ _QUOTED = re.compile(r"(`+|\*\*(?![/\\])(?!.*[/\\]\*\*$)|[\"'])((?:(?!\1).)+)\1"
 _LINES = r"(?P<first>\d{1,9})(?:-L?(?P<last>\d{1,9}))?"
 _HEADER = re.compile(rf"(?:Also: )?(?P<words>.+?)(?: #)? L{_LINES}(?: p\d+-\d+)?(?: \(.*\))?(?: #.*|:.*)?")
 _FILE_AND_LINE = re.compile(rf"(?P<path>.+?)(?::L?|#L){_LINES}(?::.*)?")
-_TRACEBACK_FRAME = re.compile(rf'File "(?P<path>.+)", line {_LINES}(?:, in .*)?')
+_FRAMES = (
+    re.compile(rf'File "(?P<path>.+)", line {_LINES}(?:, in .*)?'),  # Python
+    re.compile(rf"at .*\((?P<path>[^()]+?):{_LINES}(?::\d+)?\)(?: ~?\[.*\])?"),  # JavaScript and the JVM
+    re.compile(rf"at .* in (?P<path>.+):line {_LINES}"),  # .NET
+    re.compile(rf"#\d+ (?P<path>.+?)\({_LINES}\): .*"),  # PHP
+    re.compile(rf"(?:at |from )?(?P<path>\S+?):{_LINES}(?::.*| \+0x\w+)?"),  # Go, Ruby and Rust
+)
 
 _DECLARING = (
     "(?:abstract|async|class|const|def|default|defp|enum|export|final|fn|fun|func|function|interface|internal|let"
@@ -71,7 +77,7 @@ def parse_selector(text: str, read: Read | None = None) -> Selector:
         path, name = _path_and_name(header["words"], read)
         source = _opened(path, read) if path else None
         return Selector(path, name if source and named_in(source, name) else _plain_name(name), *_line_range(header))
-    place = _TRACEBACK_FRAME.fullmatch(text) or _FILE_AND_LINE.fullmatch(text)
+    place = next(filter(None, (form.fullmatch(text) for form in (*_FRAMES, _FILE_AND_LINE))), None)
     if place and (_has_known_format(place["path"]) or _opened(place["path"], read)):
         return Selector(place["path"], "", *_line_range(place))
     return _in_named_file(text, read) or Selector(name=_plain_name(text))

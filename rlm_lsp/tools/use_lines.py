@@ -1,5 +1,6 @@
 """Uses as lines of a reply: by file, then under the definition that holds them."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
@@ -22,8 +23,8 @@ class Row(NamedTuple):
     """How many it stands for."""
 
 
-def use_rows(uses: Sequence[Use], detail: int) -> Iterator[Row]:
-    """`detail` is the width of a line's code, or NAMES, FILES or COUNT."""
+def use_rows(uses: Sequence[Use], detail: int, word: str = "") -> Iterator[Row]:
+    """`detail` is the width of a line's code, or NAMES, FILES or COUNT. Long code is cut around `word`."""
     by_file: dict[str, list[Use]] = {}
     for use in uses:
         by_file.setdefault(use.path, []).append(use)
@@ -36,7 +37,7 @@ def use_rows(uses: Sequence[Use], detail: int) -> Iterator[Row]:
     for path, its in by_file.items():
         are_inline_tests = category_of(path) != "test" and all(it.is_in_a_test for it in its)
         count = Row(f"{path} ({len(its)}{' in tests' * are_inline_tests})", len(its))
-        yield from _file_rows(path, its, detail) if detail >= NAMES else [count]
+        yield from _file_rows(path, its, detail, word) if detail >= NAMES else [count]
 
 
 def use_json(use: Use) -> dict[str, Any]:
@@ -46,7 +47,7 @@ def use_json(use: Use) -> dict[str, Any]:
     return found | {"certainty": use.certainty} | {key: value for key, value in extras.items() if value}
 
 
-def _file_rows(path: str, uses: list[Use], width: int) -> Iterator[Row]:
+def _file_rows(path: str, uses: list[Use], width: int, word: str) -> Iterator[Row]:
     imports = [use for use in uses if use.role == "import" and not use.enclosing]
     by_symbol: dict[str, list[Use]] = {}
     for use in uses:
@@ -54,8 +55,9 @@ def _file_rows(path: str, uses: list[Use], width: int) -> Iterator[Row]:
             by_symbol.setdefault(name_of(use.enclosing) if use.enclosing else "(top level)", []).append(use)
     yield Row(path + (f" (import {_line_numbers(imports)})" if imports and not by_symbol else ""), len(imports))
     if not width and by_symbol:
-        for start in range(0, len(by_symbol), NAMES_PER_ROW):
-            some = list(by_symbol.items())[start : start + NAMES_PER_ROW]
+        holders = list(by_symbol.items())
+        for start in range(0, len(holders), NAMES_PER_ROW):
+            some = holders[start : start + NAMES_PER_ROW]
             names = (f"{name} {_line_numbers(its)}" for name, its in some)
             yield Row("  " + "; ".join(names), sum(len(its) for _, its in some))
         return
@@ -63,17 +65,30 @@ def _file_rows(path: str, uses: list[Use], width: int) -> Iterator[Row]:
     for name, its in by_symbol.items():
         if len({use.code for use in its}) == 1:
             alike.setdefault(its[0].code, []).append(name)
+    shared = {name: names for names in alike.values() if len(names) >= ALIKE_SHARING_A_ROW for name in names}
     for name, its in by_symbol.items():
-        if name in (sharing := alike.get(its[0].code, [])) and len(sharing) >= ALIKE_SHARING_A_ROW:
+        if sharing := shared.get(name):
             if name == sharing[0]:
-                places = "; ".join(f"{it} {_line_numbers(by_symbol[it])}" for it in sharing)
-                yield Row(f"  {places}: {shorten(its[0].code, width)}", sum(len(by_symbol[it]) for it in sharing))
+                places = "; ".join(f"{other} {_line_numbers(by_symbol[other])}" for other in sharing)
+                yield Row(f"  {places}: {_cut(its[0], width, word)}", sum(len(by_symbol[other]) for other in sharing))
             continue
         by_code: dict[str, list[Use]] = {}
         for use in its:
             by_code.setdefault(use.code, []).append(use)
-        for at, (code, same) in enumerate(by_code.items()):
-            yield Row(f"  {' ' if at else name} {_line_numbers(same)}: {shorten(code, width)}", len(same))
+        for at, same in enumerate(by_code.values()):
+            yield Row(f"  {' ' if at else name} {_line_numbers(same)}: {_cut(same[0], width, word)}", len(same))
+
+
+def _cut(use: Use, width: int, word: str) -> str:
+    """Code that is too long keeps its start and the part from the name on."""
+    code, word = use.code, word or use.target.rpartition("::")[2].rpartition(".")[2]
+    found = re.search(rf"(?<!\w){re.escape(word)}(?!\w)", code) if word and len(code) > width else None
+    if not found or found.end() <= width * 3 // 4:
+        return shorten(code, width)
+    head = width // 4
+    start = min(found.start() - width // 6, len(code) - (width - head - 2))
+    start = code.rfind(" ", max(start - 8, head), start) + 1 or start
+    return shorten(f"{code[:head].rstrip()}… {code[start:]}" if start > head else code, width)
 
 
 def _line_numbers(uses: list[Use]) -> str:

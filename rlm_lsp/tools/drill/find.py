@@ -2,17 +2,19 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import PurePosixPath
 
-from rlm_lsp.analysis.cursor import members_named
 from rlm_lsp.analysis.program import program_of
-from rlm_lsp.base.limits import Limit
+from rlm_lsp.base.limits import Limit, collecting
+from rlm_lsp.base.text import shorten
 from rlm_lsp.protocol import Advice, RlmError
-from rlm_lsp.syntax.outline import LABEL_KINDS, VALUE_KINDS, Outline, Symbol
+from rlm_lsp.syntax.formats import holds_code
+from rlm_lsp.syntax.outline import LABEL_KINDS, TYPE_KINDS, VALUE_KINDS, Symbol
 from rlm_lsp.syntax.secret_values.masking import MASK
+from rlm_lsp.tools.definitions import find_anywhere, in_outlines
 from rlm_lsp.tools.drill.misses import not_anywhere, not_in_file
 from rlm_lsp.tools.enrichment import enrich
 from rlm_lsp.tools.map.skeleton import advice_on_refusal, explain_refusal, pages_of
@@ -21,20 +23,15 @@ from rlm_lsp.tools.search.name_scan import is_secondary
 from rlm_lsp.tools.selectors import (
     MAX_SELECTOR_CHARS,
     Selector,
-    bare_names,
     chosen,
     dotted,
     is_place,
-    named,
     named_in,
     parse_selector,
     select,
-    under_package,
 )
 from rlm_lsp.tools.unsearched import unsearched_note
-from rlm_lsp.workspace.access.paths import is_within
 from rlm_lsp.workspace.index.catalog import Catalog
-from rlm_lsp.workspace.index.name_list import name_rank
 from rlm_lsp.workspace.source_file import SourceFile
 from rlm_lsp.workspace.workspace import Workspace
 
@@ -110,7 +107,8 @@ def drill(workspace: Workspace, path: str, selectors: str | Sequence[str]) -> Dr
             return _found_in(home, verbatim, text)
         selector = parse_selector(text, workspace.read)
         if source := _opened(workspace, selector.path) if selector.path else home:
-            return _drill_file(source, selector, text)
+            in_file = _drill_file(source, selector, text)
+            return in_file if in_file.definitions else _elsewhere(workspace, source, selector) or in_file
         return _drill_anywhere(covering, catalog(), scope, selector, text)
 
     def look_up_each(text: str) -> list[Drill]:
@@ -127,6 +125,7 @@ def drill(workspace: Workspace, path: str, selectors: str | Sequence[str]) -> Dr
         return parts if parts and all(part.definitions for part in parts) else [whole]
 
     found = [part for text in texts for part in look_up_each(text)]
+    found = _within_their_class(found, texts) if len(found) == len(texts) > 1 else found
     definitions = _outermost([it for part in found for it in part.definitions])
     notes = [note for it in definitions for note in it.caveats()] + [note for part in found for note in part.notes]
     notes = list(dict.fromkeys(filter(None, notes)))
@@ -160,30 +159,45 @@ def _drill_file(source: SourceFile, selector: Selector, text: str) -> Drill:
     return _found_in(source, symbols, selector.name) if symbols else _missed(not_in_file(source, selector.name))
 
 
+def _elsewhere(workspace: Workspace, source: SourceFile, selector: Selector) -> Drill | None:
+    """Finds a name that the given file lacks, if it is a slip for one there, or just one other file has it."""
+    catalog = workspace.catalog(wait_seconds=0) if workspace.indexable and holds_code(source.language) else None
+    if not catalog or catalog.pending or source.outline.problem or source.path not in catalog.files:
+        return None
+    with collecting(pass_up=False) as remarks:
+        found = _drill_anywhere(workspace, catalog, "", Selector(name=selector.name), selector.name)
+    paths = {match.file.path for match in found.definitions if match.symbol.kind not in LABEL_KINDS}
+    if len(paths) != 1 or found.notes[:-1]:
+        return None
+    moved = "" if source.path in paths else f"No {shorten(selector.name, 80)!r} in {source.path}."
+    return Drill(found.definitions, [moved, *remarks])
+
+
 def _found_in(source: SourceFile, symbols: list[Symbol], name: str) -> Drill:
     ordered = sorted(symbols, key=lambda symbol: (symbol.qualified != dotted(name), symbol.kind in VALUE_KINDS))
     return Drill([Extract(source, symbol) for symbol in ordered], [])
 
 
 def _drill_anywhere(workspace: Workspace, catalog: Catalog, scope: str, selector: Selector, text: str) -> Drill:
-    if selector.name != text.strip() and (paths := _paths_naming(catalog, scope, text)):
-        selector = Selector(name=text)  # A real name that only looks like syntax.
-    else:
-        paths = _paths_naming(catalog, scope, selector.name)
-    name, pick = selector.name, named_in
-    if not paths:
-        paths, pick = _paths_with_tail_of(catalog, scope, name), under_package
+    with program_of(workspace, catalog) as program:
+        # A real name may only look like syntax.
+        if selector.name != text.strip() and in_outlines(program, text, scope, with_labels=True):
+            selector = Selector(name=text)
+        name = selector.name
+        found = find_anywhere(workspace, program, selector, scope, with_labels=True)
+        if not found and is_place(name):
+            return Drill([], [f"{name} needs the path of a file."])
+        if not found:
+            return _missed(not_anywhere(program, scope, name), unsearched_note(catalog, scope))
+    paths = FILES.take(dict.fromkeys(path for path, _ in found), name=name)
+    sources = {path: workspace.read(path) for path in paths}
+    unchanged = {path for path in paths if sources[path].outline.symbols == program.outline(path).symbols}
     namesakes = [
-        Extract(source, symbol)
-        for source in map(workspace.read, FILES.take(paths, name=name))
-        for symbol in sorted(pick(source, name), key=name_rank)
+        Extract(sources[path], current)
+        for path, symbol in found
+        if path in sources
+        for current in _as_read(sources[path], unchanged, symbol)
     ]
-    namesakes = namesakes or _inherited(workspace, catalog, scope, name)
-    if not namesakes and is_place(name):
-        return Drill([], [f"{name} needs the path of a file."])
-    if not namesakes:
-        return _missed(not_anywhere(catalog, scope, name), unsearched_note(catalog, scope))
-    namesakes = [it for it in namesakes if it.symbol.start_line == selector.line] or namesakes
     shown, lesser = _set_lesser_aside(_outermost(namesakes), name)
     notes = [f"Also: {it.place}" for it in lesser[:LESSER_NAMESAKES_LISTED]]
     advice = []
@@ -193,11 +207,28 @@ def _drill_anywhere(workspace: Workspace, catalog: Catalog, scope: str, selector
     return Drill(shown, [*notes, catalog.progress_note], advice)
 
 
-def _inherited(workspace: Workspace, catalog: Catalog, scope: str, name: str) -> list[Extract]:
-    with program_of(workspace, catalog) as program:
-        found = [it for it in members_named(program, dotted(name)) if is_within(it.path, scope)]
-    sources = ((workspace.read(it.path), it.symbol.qualified) for it in found)
-    return [Extract(source, symbol) for source, qualified in sources for symbol in named_in(source, qualified)]
+def _as_read(source: SourceFile, unchanged: set[str], symbol: Symbol) -> list[Symbol]:
+    """A range and its text must come from the same bytes, and the file may have changed since it was indexed."""
+    if source.path in unchanged:
+        return [symbol]
+    return [current for current in source.outline.symbols if current.qualified == symbol.qualified]
+
+
+def _within_their_class(found: list[Drill], texts: list[str]) -> list[Drill]:
+    """Of `Cart add remove`, the class only says whose methods are meant, wherever it stands among them."""
+    types = [match for part in found for match in part.definitions if match.symbol.kind in TYPE_KINDS | {"impl"}]
+    scopes: set[str] = set()
+    narrowed = []
+    for part, text in zip(found, texts, strict=True):
+        members = [
+            (holder, Extract(holder.file, symbol))
+            for holder in types
+            for symbol in named_in(holder.file, f"{holder.symbol.name}.{dotted(text)}")
+            if symbol.name != holder.symbol.name
+        ]
+        scopes.update(holder.place for holder, _ in members)
+        narrowed.append(Drill([member for _, member in members], []) if members else part)
+    return [part for part in narrowed if scopes.isdisjoint(match.place for match in part.definitions)]
 
 
 def _set_lesser_aside(namesakes: list[Extract], selector: str) -> tuple[list[Extract], list[Extract]]:
@@ -220,32 +251,6 @@ def _set_lesser_aside(namesakes: list[Extract], selector: str) -> tuple[list[Ext
 
 def _stem(definition: Extract) -> str:
     return PurePosixPath(definition.file.path).stem
-
-
-def _paths_naming(catalog: Catalog, scope: str, name: str) -> list[str]:
-    """Likeliest first. Titles and keys count only where no code has the name, since they often repeat it."""
-    best = {
-        path: min(symbols, key=lambda symbol: (symbol.kind in LABEL_KINDS, name_rank(symbol)))
-        for path, outline in _outlines_with(catalog, scope, bare_names(name))
-        if (symbols := named(outline.symbols, name, path))
-    }
-    in_code = [path for path, symbol in best.items() if symbol.kind not in LABEL_KINDS]
-    return sorted(in_code or best, key=lambda path: (is_secondary(path), name_rank(best[path]), path))
-
-
-def _paths_with_tail_of(catalog: Catalog, scope: str, name: str) -> list[str]:
-    """The files that define the end of a name, whose start may be their package."""
-    name = dotted(name)
-    return [
-        path
-        for path, outline in _outlines_with(catalog, scope, [name.rpartition(".")[2]] if "." in name else [])
-        if any(name.endswith("." + symbol.qualified) for symbol in outline.symbols)
-    ]
-
-
-def _outlines_with(catalog: Catalog, scope: str, names: Iterable[str]) -> Iterator[tuple[str, Outline]]:
-    for path in sorted({path for name in names for path in catalog.paths_defining(name) if is_within(path, scope)}):
-        yield path, catalog.outline(catalog.files[path].content_id)
 
 
 def _outermost(definitions: list[Extract]) -> list[Extract]:

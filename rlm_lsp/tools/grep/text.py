@@ -23,6 +23,9 @@ _LABELS: dict[Category, str] = {
     "asset": "data, translations and lock files",
 }
 _FILES_WORTH_NAMING = 4
+_TEST_LINES_CHARS = 400
+_TEST_NAMES_CHARS = 450
+"""What tests may take beside source, as lines or else as names. Past that they are counted."""
 SMALLEST_ENTRY = 6
 """In characters, which bounds how many matches a reply can use."""
 _SHARE_FOR_LINES = 0.5
@@ -47,6 +50,14 @@ def render(found: Found, offset: int, context: int, budget: int) -> tuple[str, i
     for path, count in left.items():
         sizes[category[path]] += count
     ends = list(itertools.accumulate(sizes.values()))
+    if not offset and list(sizes)[:2] == ["source", "test"] and (source := ends[0]) <= len(matches):
+        tests = matches[source : ends[1]]
+        is_few = len(tests) == sizes["test"] and _size(_in_full(tests, code, context)) <= _TEST_LINES_CHARS
+        names = [f"{len(tests):,} more in tests (for the lines: offset={source}):", *_as_names(tests)]
+        is_named = len(tests) == sizes["test"] and _size(names) <= _TEST_NAMES_CHARS
+        if not is_few and is_named and len(text := reply(source, [*names, *others(ends[1])])) <= budget:
+            return text, source
+        ends = ends if is_few else ends[:1]
     for end in reversed(ends):
         if end <= len(matches) and len(text := reply(end, others(end))) <= budget:
             return text, end
@@ -77,6 +88,10 @@ def render(found: Found, offset: int, context: int, budget: int) -> tuple[str, i
     return text, shown
 
 
+def _size(lines: Iterable[str]) -> int:
+    return sum(len(line) + 1 for line in lines)
+
+
 def _most(fits: Callable[[int], bool], most: int) -> int:
     """The largest count from 1 that fits, or 0."""
     return bisect.bisect_left(range(1, most + 1), True, key=lambda count: not fits(count))
@@ -105,7 +120,10 @@ def _in_full(matches: list[Match], code: dict[str, dict[int, str]], context: int
             if context:
                 lines = _with_context(lines, code[path], context, last, numbers)
             last = max(lines)
-            if symbol:
+            if symbol and not context and (own := lines.pop(symbol.start_line, None)):
+                name = "" if symbol.qualified in own else f"{_name(symbol)} "
+                yield f"  {name}L{symbol.start_line}{f'-{symbol.end_line}' * _is_long(symbol)}: {own}"
+            elif symbol:
                 yield f"  {_name(symbol)}" + (f" L{symbol.start_line}-{symbol.end_line}" if _is_long(symbol) else "")
             indent = "    " if symbol else "  "
             yield from (f"{indent}{n}{':' if n in numbers else '-'} {text}".rstrip() for n, text in lines.items())

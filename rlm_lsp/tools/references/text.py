@@ -16,6 +16,8 @@ from rlm_lsp.tools.use_lines import COUNT, FILES, NAMES, Row, use_rows
 DEFAULT_CHARS = 4000
 CHARS_PER_USE = 20
 UNUSED_DEFINITIONS_SHOWN = 6
+FEW_CALLERS = 4
+"""So few in tests or fixtures are named, since their count would cost another call."""
 # What tests may take unless the user sets the size, since few who ask need more of them.
 TEST_CODE_CHARS = 250
 _TEST_CHARS = {NAMES: 450, FILES: 250}
@@ -117,13 +119,15 @@ def _rows(found: References, detail: _Detail) -> Iterator[Row]:
             )
             yield Row(f"== possible ({doubt})" if certainty == "possible" else "== in text")
         width = detail.source if certainty in ("resolved", "indirect") or not definitions else detail.doubtful
-        rows = list(use_rows([use for use in uses if not found.is_aside(use)], width))
+        rows = list(use_rows([use for use in uses if not found.is_aside(use)], width, found.name))
         # A group's id has just named its own file.
         is_repeated = (
             certainty == "resolved" and len(definitions) > 1 and rows and rows[0] == (definitions[key].path, 0)
         )
         yield from rows[1:] if is_repeated else rows
-        yield from use_rows([use for use in uses if found.is_aside(use)], min(detail.tests, width))
+        aside = [use for use in uses if found.is_aside(use)]
+        is_few = len({(use.path, use.enclosing) for use in aside}) <= FEW_CALLERS
+        yield from use_rows(aside, min(max(detail.tests, NAMES) if is_few else detail.tests, width), found.name)
     if unused:
         shown = "; ".join(f"{it.id} {span_of(it.symbol)}" for it in unused[:UNUSED_DEFINITIONS_SHOWN])
         more = len(unused) - UNUSED_DEFINITIONS_SHOWN
