@@ -236,9 +236,13 @@ class DrillParams(Params):
 @request(
     "rlm/map",
     "tools.map.handler:handle",
-    Tool("rlm_map", "Outline a file: each symbol's signature, line range and doc line.", always_load=True),
+    Tool(
+        "rlm_map",
+        "Outline a file (signatures, line ranges, doc lines), or a folder (main definitions).",
+        always_load=True,
+    ),
     Tool("rlm_doc_map", "Section tree of a document, such as Markdown or PDF."),
-    command=Command("map", "outline a file: a line for each symbol or section"),
+    command=Command("map", "outline a file, or list the main definitions in a folder"),
 )
 class MapParams(Params):
     path: str = parameter(cli=Argument("FILE"))

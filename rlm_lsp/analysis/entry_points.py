@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from rlm_lsp.analysis.program import Program
-from rlm_lsp.syntax.categories import category_of, is_source
+from rlm_lsp.syntax.categories import is_source
 from rlm_lsp.syntax.outline import CALLABLE_KINDS, Symbol
 
 MOST_READ = 30
@@ -35,6 +35,7 @@ _BY_CONVENTION = {
     "main.jsx": "script",
     "main.swift": "program",
 }
+_CONVENTIONAL_FOLDERS = {"php": ("", "public", "web", "www")} | dict.fromkeys(("ts", "tsx", "js", "jsx"), ("", "src"))
 _MAIN_GUARD = re.compile(r"^if __name__ == .__main__.:", re.MULTILINE)
 _PYTHON_TARGET = re.compile(r"([\w.]+):([\w.]+)")
 _TOOLING = re.compile(r"(?:^|/)(?:\.\w+|scripts?|tools?|contrib|migrations|dev|fuzz\w*|regress|build\.rs)(?:/|$)")
@@ -55,7 +56,9 @@ def entry_points(program: Program) -> list[EntryPoint]:
     covered = {entry.path for entry in found.values()}
     scripts = [entry for entry in _guarded_scripts(program) if entry.path not in covered]
     entries = [*found.values(), *scripts]
-    return sorted(entries, key=lambda entry: (bool(_TOOLING.search(entry.path)), entry in scripts, entry.path.count("/")))
+    return sorted(
+        entries, key=lambda entry: (bool(_TOOLING.search(entry.path)), entry in scripts, entry.path.count("/"))
+    )
 
 
 def _nearest(paths: list[str]) -> list[str]:
@@ -69,7 +72,9 @@ def _declared(program: Program) -> Iterator[EntryPoint]:
             for part in re.finditer(section, text, re.MULTILINE):
                 for found in declaration.finditer(text, *part.span()):
                     entry = EntryPoint(path, text.count("\n", 0, found.start()) + 1, " ".join(found[0].split()))
-                    yield _function_named_by(program, entry) or entry
+                    # npm gives every package a main file, whether or not anything runs it.
+                    if not (entry.what.startswith('"main"') and "/" in path):
+                        yield _function_named_by(program, entry) or entry
 
 
 def _function_named_by(program: Program, entry: EntryPoint) -> EntryPoint | None:
@@ -98,8 +103,9 @@ def _by_convention(program: Program) -> Iterator[EntryPoint]:
     for name, what in _BY_CONVENTION.items():
         for path in _nearest(program.paths_named(name)):
             has_main = any(symbol.name in ("main", "Main") for symbol in program.outline(path).symbols)
-            is_served = name != "index.php" or path.split("/")[-2:-1] in ([], ["public"], ["web"], ["www"])
-            if is_served and not (has_main and not name.endswith(".py")):
+            folders = _CONVENTIONAL_FOLDERS.get(name.rpartition(".")[2])
+            is_in_place = folders is None or f"/{path}".split("/")[-2] in folders
+            if is_in_place and not (has_main and not name.endswith(".py")):
                 yield EntryPoint(path, 1, what)
 
 

@@ -10,10 +10,13 @@ from rlm_lsp.protocol import Advice, AssessParams, NavigateParams, RlmError
 from rlm_lsp.ranking import project_at, rank
 from rlm_lsp.tools.call import Call, Reply
 from rlm_lsp.tools.dispatch.wire import symbol_json
+from rlm_lsp.tools.overview import asks_for_entry_points, entry_points_reply
 from rlm_lsp.usage.record import Usage
 
 
 def navigate(call: Call, params: NavigateParams) -> Reply:
+    if asks_for_entry_points(params.query) and (reply := entry_points_reply(call, params.path)):
+        return reply
     found = navigator.navigate(
         call.workspace,
         params.query,

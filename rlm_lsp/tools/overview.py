@@ -27,7 +27,9 @@ FILES_WORTH_WAITING_FOR = 5000
 
 _FILLER = "where|what|which|are|is|the|its|this|of|for|in|to|all|main|list|show|me|find|does|do|how"
 _PROGRAM = "program|app|application|project|repo|repository|codebase|code|service|execution|it"
-_ASKS_FOR_STARTS = re.compile(rf"(?:(?:{_FILLER}|{_PROGRAM}|s) )*(?:entry ?points?|starts?(?: up)?)(?: (?:{_FILLER}|{_PROGRAM}))*")
+_ASKS_FOR_STARTS = re.compile(
+    rf"(?:(?:{_FILLER}|{_PROGRAM}|s) )*(?:entry ?points?|starts?(?: up)?)(?: (?:{_FILLER}|{_PROGRAM}))*"
+)
 
 
 def overview(workspace: Workspace, file_count: int, room: int) -> str:
@@ -43,6 +45,11 @@ def overview(workspace: Workspace, file_count: int, room: int) -> str:
     rows = [f"  {folder or '.'} -> {_beside(folder, others[:USED_NAMED])}" for folder, others in used.items() if others]
     rows = lines_that_fit(rows, room - len(text) - 40)
     return join_lines(text, "Main imports, in a sample of files:" if rows else "", *rows)
+
+
+def is_served(path: str) -> bool:
+    """Tells whether it lies among a site's static files, whose scripts are mostly built or copied."""
+    return not {"static", "wwwroot"}.isdisjoint(path.split("/"))
 
 
 def asks_for_entry_points(query: str) -> bool:
@@ -88,10 +95,12 @@ def _main_folders(program: Program) -> dict[str, list[str]]:
     """Returns the biggest, each with its source files. One that was split keeps the files directly in it."""
     catalog = program.catalog
     source = [
-        path for path, file in catalog.files.items() if holds_code(file.language) and category_in(catalog, path) == "source"
+        path
+        for path, file in catalog.files.items()
+        if holds_code(file.language) and category_in(catalog, path) == "source"
     ]
     folders: dict[str, list[str]] = {}
-    pending = {"": sorted(path for path in source if "/." not in f"/{path}")}
+    pending = {"": sorted(path for path in source if "/." not in f"/{path}" and not is_served(path))}
     while pending:
         folder, paths = pending.popitem()
         for path in paths:

@@ -2,18 +2,24 @@
 
 import heapq
 import os
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import groupby
 
 from rlm_lsp.protocol import RlmError, TreeParams
 from rlm_lsp.syntax.categories import category_of
 from rlm_lsp.syntax.formats import family_of, language_of
 from rlm_lsp.tools.call import Call, Reply
+from rlm_lsp.tools.overview import is_served, overview
 from rlm_lsp.tools.phrasing import byte_size, join_lines, page_of_lines, plural
 from rlm_lsp.workspace.workspace import Workspace
 
 DEFAULT_CHARS = 4000
 DEFAULT_LEVELS = 5
 """A chain of folders counts as one."""
+FILES_WORTH_AN_OVERVIEW = 10
+FILES_WORTH_PACKING = 100
+NAMES_PER_LINE = 12
 SHORTEST_LINE = len("a 0B\n")
 
 
@@ -46,7 +52,8 @@ class _Folder:
     """Why each is left out of the index, or ""."""
 
 
-def build_tree(workspace: Workspace, path: str, max_depth: int | None, budget: int) -> FolderTree:
+def build_tree(workspace: Workspace, path: str, max_depth: int | None, budget: int, is_packed: bool) -> FolderTree:
+    """`is_packed` counts on the files of a folder sharing lines."""
     if max_depth is not None and max_depth < 1:
         raise RlmError("max_depth must be 1 or more.")
     scope = workspace.resolve_scope(path)
@@ -55,9 +62,13 @@ def build_tree(workspace: Workspace, path: str, max_depth: int | None, budget: i
     paths = dict.fromkeys(files, "") | left_out
     top = _nest(paths, len(base) + 1 if base else 0)
 
+    def length(children: _Children) -> int:
+        return sum(len(line) + 1 for line in _lines([entry for entry, _ in children], is_packed))
+
+    order = _most_code_first if is_packed else _opening_order
     opened = {base: _list_folder(workspace, base, top, 0, max_depth)}
-    room = budget - len(_header(scope, top.count)) - _length(opened[base]) - 1
-    closed = sorted((_opening_order(entry, folder), entry, folder) for entry, folder in opened[base] if folder)
+    room = budget - len(_header(scope, top.count)) - length(opened[base]) - 1
+    closed = sorted((order(entry, folder), entry, folder) for entry, folder in opened[base] if folder)
     while closed:
         _, entry, folder = heapq.heappop(closed)
         depth_left = None if max_depth is None else max_depth - (_depth_of(entry.path) - _depth_of(base))
@@ -65,20 +76,20 @@ def build_tree(workspace: Workspace, path: str, max_depth: int | None, budget: i
         if is_too_deep or _width(folder) * SHORTEST_LINE > room:
             continue
         children = _list_folder(workspace, entry.path, folder, entry.depth + 1, depth_left)
-        if _length(children) <= room:
+        if length(children) <= room:
             opened[entry.path] = children
-            room -= _length(children)
+            room -= length(children)
             for child, inner in children:
                 if inner:
-                    heapq.heappush(closed, (_opening_order(child, inner), child, inner))
+                    heapq.heappush(closed, (order(child, inner), child, inner))
     return FolderTree(scope, top.count, _in_order(opened, base))
 
 
-def render_tree(tree: FolderTree, budget: int, offset: int) -> str:
+def render_tree(tree: FolderTree, budget: int, offset: int, is_packed: bool) -> str:
     header = _header(tree.path, tree.files)
     if not tree.entries:
         return f"{header}: it is empty or ignored."
-    return join_lines(header, page_of_lines(list(map(_line, tree.entries)), offset, budget - len(header)))
+    return join_lines(header, page_of_lines(list(_lines(tree.entries, is_packed)), offset, budget - len(header)))
 
 
 _Children = list[tuple[Entry, _Folder | None]]
@@ -130,9 +141,13 @@ def _width(folder: _Folder) -> int:
 
 def _opening_order(entry: Entry, folder: _Folder) -> tuple[int, int, float, str]:
     """Source at any depth, then the rest, then hidden folders. In a level, those that explain most in fewest lines."""
-    is_source = folder.code_count > 0 and category_of(entry.path + "/_") == "source"
+    is_source = folder.code_count > 0 and category_of(entry.path + "/_") == "source" and not is_served(entry.path)
     tier = 2 if "/." in f"/{entry.path}" else 0 if is_source else 1
     return tier, entry.depth, _width(folder) / max(folder.code_count or folder.count, 1) ** 0.5, entry.path
+
+
+def _most_code_first(entry: Entry, folder: _Folder) -> tuple[int, int, float, str]:
+    return _opening_order(entry, folder)[0], -folder.code_count, entry.depth, entry.path
 
 
 def _in_order(opened: dict[str, _Children], path: str) -> list[Entry]:
@@ -142,8 +157,16 @@ def _in_order(opened: dict[str, _Children], path: str) -> list[Entry]:
     return entries
 
 
-def _length(children: _Children) -> int:
-    return sum(len(_line(entry)) + 1 for entry, _ in children)
+def _lines(entries: list[Entry], is_packed: bool) -> Iterator[str]:
+    """Packed, the files of a folder are only named, several to a line."""
+    for (is_named, depth), group in groupby(entries, lambda entry: (is_packed and entry.size is not None, entry.depth)):
+        if not is_named:
+            yield from map(_line, group)
+            continue
+        names = [entry.label for entry in group]
+        yield from (
+            "  " * depth + ", ".join(names[at : at + NAMES_PER_LINE]) for at in range(0, len(names), NAMES_PER_LINE)
+        )
 
 
 def _header(path: str, files: int) -> str:
@@ -161,6 +184,13 @@ def _line(entry: Entry) -> str:
 
 
 def handle(call: Call, params: TreeParams) -> Reply:
-    found = build_tree(call.workspace, params.path, params.max_depth, call.budget(DEFAULT_CHARS))
+    workspace, budget = call.workspace, call.budget(DEFAULT_CHARS)
+    is_root = not workspace.resolve_scope(params.path) and params.max_depth is None
+    files = workspace.files() if is_root else []
+    count = len(files) if any("/" in path for path in files) else 0
+    summary = overview(workspace, count, budget // 4) if count >= FILES_WORTH_AN_OVERVIEW and not params.offset else ""
+    taken, is_packed = len(summary) + bool(summary), count >= FILES_WORTH_PACKING
+    found = build_tree(workspace, params.path, params.max_depth, budget - taken, is_packed)
     # The top level is always whole, so it alone may go past the default.
-    return Reply(render_tree(found, call.budget(), params.offset), lambda: found)
+    text = render_tree(found, call.budget() - taken, params.offset, is_packed)
+    return Reply(join_lines(text, summary), lambda: found)

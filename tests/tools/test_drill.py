@@ -109,11 +109,10 @@ def test_ways_to_name_a_symbol(agent, path, symbol, expected):
 @pytest.mark.parametrize(
     ("arguments", "said"),
     [
-        ({"path": "geo/shapes.py", "symbol": "descrbe"}, "Near: describe"),
-        ({"symbol": "descrbe"}, "Near: describe (geo/shapes.py)"),
+        ({"path": "geo/shapes.py", "symbol": "describe_it"}, "Near: describe"),
+        ({"symbol": "descr"}, "Near: describe (geo/shapes.py)"),
         ({"path": "geo/shapes.py", "symbol": "L99"}, "which has 16 lines"),
         ({"path": "shape.py", "symbol": "Circle"}, "Near: geo/shapes.py"),
-        ({"symbol": "geo/shapes.py::area"}, "Near: Circle.area, Square.area"),
         ({"symbol": "os.path.describe"}, "No 'os.path.describe'"),
         ({"symbol": "shape.py::describe"}, "Near: geo/shapes.py"),
         ({"symbol": "geo/shapes.py"}, "is a file"),

@@ -48,7 +48,7 @@ def agent(shared_product):
 def test_each_hit_is_under_its_definition(agent):
     assert agent.call("rlm_grep", pattern="max_?size|MAXSIZE").split("\n") == [
         *("reader.py", "  Reader.feed L2-5", "    4: if self.seen > self.max_size:"),
-        *("settings.yaml", "  limits.MAXSIZE", "    2: MAXSIZE: 10"),
+        *("settings.yaml", "  limits.MAXSIZE L2: MAXSIZE: 10"),
     ]
 
 

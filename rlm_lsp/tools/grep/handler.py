@@ -8,10 +8,11 @@ from typing import Any
 from rlm_lsp.base.limits import Limit
 from rlm_lsp.protocol import GrepParams, RlmError
 from rlm_lsp.tools.call import Call, Reply
-from rlm_lsp.tools.grep.find import Found, find_lines
+from rlm_lsp.tools.grep import messages
+from rlm_lsp.tools.grep.find import Found, Match, find_lines
 from rlm_lsp.tools.grep.globs import glob_of
 from rlm_lsp.tools.grep.pattern import Pattern, as_plain_text, pattern_of
-from rlm_lsp.tools.grep.text import SMALLEST_ENTRY, render
+from rlm_lsp.tools.grep.text import SMALLEST_ENTRY, render, render_lines
 from rlm_lsp.tools.phrasing import join_lines, plural
 from rlm_lsp.tools.unsearched import env_files_note, named_by_reason, some_of
 from rlm_lsp.workspace.source_file import encoding_note
@@ -42,6 +43,8 @@ def handle(call: Call, params: GrepParams) -> Reply:
     if not (found.files or found.unread or note) and plain and (literal := find(plain)).files:
         found, note = literal, plain.note
     note = join_lines(glob.note if glob else "", note)
+    if not (found.files or glob) and (writers := messages.writers_of(workspace, params.pattern, scope)):
+        return _writers_reply(call, writers)
     if not found.files:
         text, shown, notes = _nothing_found(found, params), 0, [note, found.unsearched_note]
     elif offset >= found.total:
@@ -54,14 +57,22 @@ def handle(call: Call, params: GrepParams) -> Reply:
         text, shown = render(found, offset, context, call.budget(DEFAULT_CHARS, notes))
 
     def data() -> dict[str, Any]:
-        matches = [
-            {"path": path, "line": line, "code": code.strip(), "enclosing": symbol.qualified if symbol else ""}
-            for path, line, code, symbol in itertools.islice(found.matches(offset), max(IN_DATA.most, shown))
-        ]
+        matches = list(map(_json, itertools.islice(found.matches(offset), max(IN_DATA.most, shown))))
         next_offset = offset + shown if offset + shown < found.total else None
         return {"matches": matches, "total": found.total, "nextOffset": next_offset, "unsearched": found.unread}
 
     return Reply(text, data, notes=notes)
+
+
+def _json(match: Match) -> dict[str, Any]:
+    path, line, code, symbol = match
+    return {"path": path, "line": line, "code": code.strip(), "enclosing": symbol.qualified if symbol else ""}
+
+
+def _writers_reply(call: Call, writers: list[Match]) -> Reply:
+    text = join_lines(messages.NOTE, render_lines(writers, call.budget(DEFAULT_CHARS) - len(messages.NOTE) - 1))
+    data = {"matches": list(map(_json, writers)), "total": len(writers), "nextOffset": None, "unsearched": {}}
+    return Reply(text, lambda: data, notes=[messages.NOTE])
 
 
 def _nothing_found(found: Found, params: GrepParams) -> str:

@@ -11,7 +11,7 @@ from rlm_lsp.syntax.categories import Category
 from rlm_lsp.syntax.outline import SECTION_SEPARATOR, Symbol
 from rlm_lsp.tools.grep.find import Found, Match, category_in
 from rlm_lsp.tools.grep.scan import FileHits
-from rlm_lsp.tools.phrasing import lines_that_fit, name_of, plural
+from rlm_lsp.tools.phrasing import lines_that_fit, name_of, page_of_lines, plural
 
 _LABELS: dict[Category, str] = {
     "source": "source",
@@ -34,58 +34,84 @@ _SHARE_FOR_LINES = 0.5
 
 def render(found: Found, offset: int, context: int, budget: int) -> tuple[str, int]:
     """The text, and how many matches it gives in full."""
-    left = _counts_from(found.files, offset)
-    category = {path: category_in(found.catalog, path) for path in left}
-    code = {file.path: file.code for file in found.files} if context else {}
-    matches = list(itertools.islice(found.matches(offset), budget // SMALLEST_ENTRY))
+    page = _Page(found, offset, context, budget)
+    return page.with_tests_folded() or page.whole_categories() or page.with_names() or page.with_counts()
 
-    def reply(shown: int, rest: Iterable[str]) -> str:
-        return "\n".join([*_in_full(matches[:shown], code, context), *rest])
 
-    def others(after: int) -> list[str]:
-        return list(_by_category(_without(left, after), category, offset + after))
+class _Page:
+    """Each public method is one form of the reply, and gives None if that form does not fit."""
 
-    # Whole categories first: a part of the tests' lines would tell less than their count does.
-    sizes = Counter[Category]()
-    for path, count in left.items():
-        sizes[category[path]] += count
-    ends = list(itertools.accumulate(sizes.values()))
-    if not offset and list(sizes)[:2] == ["source", "test"] and (source := ends[0]) <= len(matches):
-        tests = matches[source : ends[1]]
-        is_few = len(tests) == sizes["test"] and _size(_in_full(tests, code, context)) <= _TEST_LINES_CHARS
+    def __init__(self, found: Found, offset: int, context: int, budget: int) -> None:
+        self._offset, self._context, self._budget = offset, context, budget
+        self._left = _counts_from(found.files, offset)
+        self._category = {path: category_in(found.catalog, path) for path in self._left}
+        self._code = {file.path: file.code for file in found.files} if context else {}
+        self._matches = list(itertools.islice(found.matches(offset), budget // SMALLEST_ENTRY))
+        self._sizes = Counter[Category]()
+        for path, count in self._left.items():
+            self._sizes[self._category[path]] += count
+        self._ends = list(itertools.accumulate(self._sizes.values()))
+
+    def with_tests_folded(self) -> tuple[str, int] | None:
+        if self._offset or list(self._sizes)[:2] != ["source", "test"] or self._ends[0] > len(self._matches):
+            return None
+        source, end = self._ends[:2]
+        tests = self._matches[source:end]
+        if _size(_in_full(tests, self._code, self._context)) <= _TEST_LINES_CHARS:
+            return None
         names = [f"{len(tests):,} more in tests (for the lines: offset={source}):", *_as_names(tests)]
-        is_named = len(tests) == sizes["test"] and _size(names) <= _TEST_NAMES_CHARS
-        if not is_few and is_named and len(text := reply(source, [*names, *others(ends[1])])) <= budget:
-            return text, source
-        ends = ends if is_few else ends[:1]
-    for end in reversed(ends):
-        if end <= len(matches) and len(text := reply(end, others(end))) <= budget:
-            return text, end
+        is_named = end <= len(self._matches) and _size(names) <= _TEST_NAMES_CHARS
+        text = self._reply(source, [*names, *self._others(end)] if is_named else self._others(source))
+        return (text, source) if len(text) <= self._budget else None
 
-    leading, later = ends[0], others(ends[0])
-    if not offset and leading <= len(matches):
+    def whole_categories(self) -> tuple[str, int] | None:
+        """A part of a category's lines would tell less than its count does."""
+        for end in reversed(self._ends):
+            if end <= len(self._matches) and len(text := self._reply(end, self._others(end))) <= self._budget:
+                return text, end
+        return None
 
-        def with_names(shown: int) -> str:
+    def with_names(self) -> tuple[str, int] | None:
+        leading, later = self._ends[0], self._others(self._ends[0])
+        if self._offset or leading > len(self._matches):
+            return None
+
+        def reply(shown: int) -> str:
             heading = f"{leading - shown:,} more, by definition (for the lines: offset={shown}):"
-            return reply(shown, [heading, *_as_names(matches[shown:leading]), *later])
+            return self._reply(shown, [heading, *_as_names(self._matches[shown:leading]), *later])
 
-        if shown := _most(lambda count: len(with_names(count)) <= budget, leading - 1):
-            return with_names(shown), shown
+        shown = _most(lambda count: len(reply(count)) <= self._budget, leading - 1)
+        return (reply(shown), shown) if shown else None
 
-    def heading(shown: int) -> str:
-        return f"{leading - shown:,} more in {_LABELS[next(iter(sizes))]}: offset={offset + shown}"
+    def with_counts(self) -> tuple[str, int]:
+        offset, budget, reply, first = self._offset, self._budget, self._reply, next(iter(self._sizes))
+        leading, later, kept = self._ends[0], self._others(self._ends[0]), len(self._matches)
 
-    room = budget if offset else int(budget * _SHARE_FOR_LINES)
-    shown = _most(lambda n: len(reply(n, [heading(n), *later])) <= room, min(leading - 1, len(matches))) or 1
-    ending = [heading(shown)] if shown < leading else []
-    if not offset:
-        rest = {path: count for path, count in _without(left, shown).items() if category[path] == next(iter(sizes))}
-        ending += _as_counts(rest, budget - len(reply(shown, [*ending, *later])))
-    text = reply(shown, [*ending, *later])
-    if len(text) > budget:
-        note = f"\n{sum(left.values()) - shown:,} more: offset={offset + shown}" if len(matches) > shown else ""
-        text = reply(shown, [])[: budget - len(note)] + note
-    return text, shown
+        def heading(shown: int) -> str:
+            return f"{leading - shown:,} more in {_LABELS[first]}: offset={offset + shown}"
+
+        room = budget if offset else int(budget * _SHARE_FOR_LINES)
+        shown = _most(lambda n: len(reply(n, [heading(n), *later])) <= room, min(leading - 1, kept)) or 1
+        ending = [heading(shown)] if shown < leading else []
+        if not offset:
+            rest = {path: count for path, count in _without(self._left, shown).items() if self._category[path] == first}
+            ending += _as_counts(rest, budget - len(reply(shown, [*ending, *later])))
+        text = reply(shown, [*ending, *later])
+        if len(text) > budget:
+            note = f"\n{self._ends[-1] - shown:,} more: offset={offset + shown}" if kept > shown else ""
+            text = reply(shown, [])[: budget - len(note)] + note
+        return text, shown
+
+    def _reply(self, shown: int, rest: Iterable[str]) -> str:
+        return "\n".join([*_in_full(self._matches[:shown], self._code, self._context), *rest])
+
+    def _others(self, after: int) -> list[str]:
+        return list(_by_category(_without(self._left, after), self._category, self._offset + after))
+
+
+def render_lines(matches: list[Match], budget: int) -> str:
+    """For a few matches that were found in another way."""
+    return page_of_lines(list(_in_full(matches, {}, 0)), 0, budget)
 
 
 def _size(lines: Iterable[str]) -> int:

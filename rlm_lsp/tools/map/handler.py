@@ -1,5 +1,6 @@
 """rlm/map."""
 
+import os
 from typing import Any
 
 from rlm_lsp.protocol import MapParams
@@ -12,6 +13,11 @@ from rlm_lsp.tools.map.skeleton import advice_on_refusal, map_notes, render_map
 
 
 def handle(call: Call, params: MapParams) -> Reply:
+    if os.path.isdir(call.workspace.root / (path := call.workspace.resolve(params.path))):
+        # Imported here because a file's map is often a process's first request, and needs no resolver.
+        from rlm_lsp.tools.map.folder import map_folder
+
+        return map_folder(call, path, params.offset)
     # A command would end before the answer came, and drop a call that was paid for.
     file = enrich(call.workspace, call.workspace.read(params.path), ask_for_more=call.conversation.client != "cli")
     text = render_map(file, call.budget(), params.offset)

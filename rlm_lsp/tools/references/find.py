@@ -15,6 +15,7 @@ from rlm_lsp.syntax.categories import is_source
 from rlm_lsp.syntax.formats import family_of, holds_code
 from rlm_lsp.syntax.outline import VALUE_KINDS
 from rlm_lsp.tools.definitions import definitions_named, near_definitions
+from rlm_lsp.tools.grep import messages
 from rlm_lsp.tools.grep.find import category_in, lines_holding
 from rlm_lsp.tools.phrasing import join_lines
 from rlm_lsp.tools.references.values import ValueStory, story_of
@@ -128,7 +129,8 @@ def _add_text(workspace: Workspace, program: Program, found: References, text: s
     )
     known = {(it.path, it.line) for it in uses.found} | {(it.path, it.symbol.name_line) for it in found.definitions}
     as_reference = re.compile(_AS_REFERENCE.format(re.escape(text)))
-    for path, line, code, enclosing in lines.matches():
+    writers = [] if is_name or is_defined or lines.files else messages.writers_of(workspace, text, scope)
+    for path, line, code, enclosing in writers or lines.matches():
         is_code = is_name and path in unread_code
         if path in unread_code and catalog.files[path].traits & Trait.WORDS_ONLY.value:
             if is_defined and program.family_at(path) not in families:
@@ -140,7 +142,7 @@ def _add_text(workspace: Workspace, program: Program, found: References, text: s
     in_code = {(it.path, it.line) for it in uses.found if it.certainty != "text"}
     uses.found = [it for it in uses.found if it.certainty != "text" or (it.path, it.line) not in in_code]
     found.unkept_lines = max(lines.total - MAX_USES, 0)
-    found.note = named_by_reason(lines.unread)
+    found.note = join_lines(messages.NOTE if writers else "", named_by_reason(lines.unread))
     order = ("resolved", "indirect", "possible", "text")
     uses.found.sort(
         key=lambda it: (

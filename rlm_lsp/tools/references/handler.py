@@ -9,6 +9,7 @@ from rlm_lsp.protocol import Advice, ReferencesParams
 from rlm_lsp.tools.call import Call, Reply
 from rlm_lsp.tools.dispatch.wire import symbol_json
 from rlm_lsp.tools.references.find import References, find_references
+from rlm_lsp.tools.references.importers import importers_reply, module_named
 from rlm_lsp.tools.references.text import CHARS_PER_USE, DEFAULT_CHARS, references_notes, render_references
 from rlm_lsp.tools.use_lines import use_json
 
@@ -19,6 +20,8 @@ def handle(call: Call, params: ReferencesParams) -> Reply:
     workspace, ceiling = call.workspace, call.workspace.settings.max_response
     enough = call.budget(DEFAULT_CHARS) // CHARS_PER_USE if params.text_only else MAX_USES
     with program_of(workspace) as program:
+        if module := module_named(workspace, program, params.symbol):
+            return importers_reply(call, program, module, params)
         found = find_references(workspace, program, params.symbol, params.path, params.depth or 1, enough)
     notes, asked = references_notes(found), {"symbol": params.symbol, "path": params.path, "depth": params.depth}
     advice = (
