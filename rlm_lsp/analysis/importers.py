@@ -66,7 +66,9 @@ def folders_used(program: Program, folders: dict[str, list[str]]) -> dict[str, l
         program.files(path for paths in samples.values() for path in paths)
         for folder, paths in samples.items():
             imports = (node for file in program.files(paths) for node in file.nodes_of_kind("import"))
-            reached = (next((homes[path] for path in _reached(program, node) if path in homes), None) for node in imports)
+            reached = (
+                next((homes[path] for path in _reached(program, node) if path in homes), None) for node in imports
+            )
             counts = Counter(home for home in reached if home not in (None, folder))
             used[folder] = [str(home) for home, _ in counts.most_common()]
     return used
@@ -152,7 +154,7 @@ def _sample(program: Program, paths: list[str]) -> list[str]:
     small = [path for path in paths if program.size_of(path) <= LARGEST_SAMPLED] or paths[:1]
     spread = small[:: len(small) // OUTLINES_SAMPLED + 1]
     imports = {path: set(program.outline(path).imports) for path in spread}
-    chosen, seen = [], set[str]()
+    chosen, seen = list[str](), set[str]()
     while imports and len(chosen) < FILES_SAMPLED:
         chosen.append(max(imports, key=lambda path: len(imports[path] - seen)))
         seen |= imports.pop(chosen[-1])

@@ -1,5 +1,7 @@
 """The one way from a user's `symbol` to the definitions that it means."""
 
+from collections.abc import Callable
+
 from rlm_lsp.analysis.cursor import imported_as, members_named
 from rlm_lsp.analysis.program import Definition, Program
 from rlm_lsp.base.limits import Limit, replay
@@ -39,7 +41,7 @@ def find_anywhere(
     alias, or be a slip for a name that exists.
     """
     name = selector.name
-    ways = (
+    ways: tuple[Callable[[], list[Definition]], ...] = (
         lambda: in_outlines(program, name, scope, with_labels),
         lambda: members_named(program, dotted(name)),
         lambda: _under_packages(workspace, program, dotted(name)),

@@ -70,10 +70,11 @@ def build_tree(workspace: Workspace, path: str, max_depth: int | None, budget: i
     room = budget - len(_header(scope, top.count)) - length(opened[base]) - 1
     closed = sorted((order(entry, folder), entry, folder) for entry, folder in opened[base] if folder)
     while closed:
-        _, entry, folder = heapq.heappop(closed)
+        (tier, *_), entry, folder = heapq.heappop(closed)
         depth_left = None if max_depth is None else max_depth - (_depth_of(entry.path) - _depth_of(base))
         is_too_deep = entry.depth + 1 >= DEFAULT_LEVELS if depth_left is None else depth_left < 1
-        if is_too_deep or _width(folder) * SHORTEST_LINE > room:
+        is_bulk = is_packed and tier > 0 and _width(folder) > NAMES_PER_LINE
+        if is_too_deep or is_bulk or _width(folder) * SHORTEST_LINE > room:
             continue
         children = _list_folder(workspace, entry.path, folder, entry.depth + 1, depth_left)
         if length(children) <= room:

@@ -16,7 +16,7 @@ def editor(shared_product):
     ("method", "params", "said"),
     [
         ("rlm/map", {"path": "ap/notes.py"}, "No such file: ap/notes.py. Near: app/notes.py"),
-        ("rlm/map", {"path": "app"}, "app is a folder."),
+        ("rlm/chunks", {"path": "app"}, "app is a folder."),
         ("rlm/drill", {"symbol": "zebra"}, "No 'zebra' in the workspace."),
         ("rlm/tree", {"maxDepth": "deep"}, "maxDepth must be a whole number, not 'deep'."),
     ],
@@ -47,7 +47,7 @@ def test_an_editor_gets_notes_and_advice_as_data(editor):
     assert result["notes"] == ["Ignored (no such parameter): colour"]
     assert result["advice"][0] == {"why": "For text", "method": "rlm/grep", "params": {}}
     with pytest.raises(JsonRpcException) as raised:
-        editor.request("rlm/map", {"path": "app"})
+        editor.request("rlm/chunks", {"path": "app"})
     assert raised.value.data == {"advice": [{"why": "To list it", "method": "rlm/tree", "params": {"path": "app"}}]}
 
 

@@ -49,7 +49,9 @@ def writers_of(workspace: Workspace, message: str, scope: str) -> list[Match]:
     fits = [fit for fit in fits if is_source(fit.match.path)] or fits
     chosen: list[_Fit] = []
     for fit in sorted(fits, key=lambda fit: -len(fit.covered)):
-        if all(fit.covered == other.covered or len(fit.covered & other.covered) < FEWEST_CHARS // 2 for other in chosen):
+        if all(
+            fit.covered == other.covered or len(fit.covered & other.covered) < FEWEST_CHARS // 2 for other in chosen
+        ):
             chosen.append(fit)
     return [fit.match for fit in chosen]
 

@@ -1,4 +1,4 @@
-"""A folder's map: a line for each file, with its main definitions. Over budget, it names fewer before it drops files."""
+"""A folder's map: a line for each file, with its main definitions. Over budget, it names fewer of them."""
 
 from collections import Counter
 from typing import NamedTuple

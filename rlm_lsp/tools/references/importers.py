@@ -49,7 +49,9 @@ def importers_reply(call: Call, program: Program, module: str, params: Reference
     aside = sorted(by_file.keys() - source)
     notes = [_named_in_text(call.workspace, program, module, scope), catalog.progress_note]
     counts = plural(len(by_file), "file") + (f", {len(aside):,} of them tests or the like" if aside else "")
-    header = f"{module}: used by {counts}" if uses else f"{module}: no import of it was found. It may be loaded by name."
+    header = (
+        f"{module}: used by {counts}" if uses else f"{module}: no import of it was found. It may be loaded by name."
+    )
     if len(aside) <= FEW_CALLERS:
         tests = [_row(path, by_file[path], 0) for path in aside]
     else:
@@ -88,6 +90,10 @@ def _named_in_text(workspace: Workspace, program: Program, module: str, scope: s
 
     name = module.rpartition("/")[2]
     text = name if len(program.paths_named(name)) == 1 else module
-    found = lines_holding(workspace, text, scope, whole_word=True, limit=0, only=is_configuration) if module in files else None
+    found = (
+        lines_holding(workspace, text, scope, whole_word=True, limit=0, only=is_configuration)
+        if module in files
+        else None
+    )
     paths = [file.path for file in found.files if file.path != module] if found else []
     return f"Its name is also in {some_of(paths)}." if paths else ""
