@@ -14,7 +14,7 @@ from rlm_lsp.resolve.interface import Definition as Definition
 from rlm_lsp.resolve.interface import Language
 from rlm_lsp.resolve.memo import Memo, memoized
 from rlm_lsp.syntax.formats import CODE_LANGUAGES, holds_code
-from rlm_lsp.syntax.outline import LABEL_KINDS, Outline
+from rlm_lsp.syntax.outline import LABEL_KINDS, Outline, Symbol
 from rlm_lsp.syntax.terms import definition_term
 from rlm_lsp.workspace.index import fulltext
 from rlm_lsp.workspace.index.catalog import Catalog
@@ -70,6 +70,13 @@ class Program(Engine):
     def outline(self, path: str) -> Outline:
         indexed = self.catalog.files.get(path)
         return self.catalog.outline(indexed.content_id) if indexed else Outline()
+
+    @memoized
+    def symbols_by_qualified_name(self, path: str) -> dict[str, list[Symbol]]:
+        found: dict[str, list[Symbol]] = {}
+        for symbol in self.outline(path).symbols:
+            found.setdefault(symbol.qualified, []).append(symbol)
+        return found
 
     def size_of(self, path: str) -> int:
         return indexed.size if (indexed := self.catalog.files.get(path)) else 0

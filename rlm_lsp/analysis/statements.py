@@ -197,7 +197,8 @@ def _code(file: File, line: int) -> bytes:
 def _joined(text: str, more: str) -> str:
     if more.startswith((")", "]")):
         return text.removesuffix(",") + more
-    is_tight = not (text and more) or text.endswith(("(", "[", ".")) or more.startswith(".")
+    text = text.removesuffix(",") if more.startswith("}") else text
+    is_tight = not (text and more) or text.endswith(("(", "[", ".")) or re.match(r"\??\.\w", more)
     return text + ("" if is_tight else " ") + more
 
 

@@ -4,6 +4,7 @@ import re
 from collections import deque
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import NamedTuple
 
 from rlm_lsp.base.lines import Span
@@ -15,7 +16,7 @@ from rlm_lsp.resolve.memo import memoized
 from rlm_lsp.resolve.overloads import constructors_called
 from rlm_lsp.resolve.search.subtypes import subtypes_of
 from rlm_lsp.resolve.search.verdicts import POSSIBLE, RESOLVED, TEXT, Target, Verdict
-from rlm_lsp.resolve.values import Resolution, candidates_in
+from rlm_lsp.resolve.values import Candidate, ExternalMember, Resolution, candidates_in
 from rlm_lsp.syntax.categories import is_source
 
 MAX_REFERENCES = 2000
@@ -255,7 +256,10 @@ class _Search:
             return [(target, RESOLVED) for target in meant]
         if name not in self._names and (node.kind != "name" or name in self._constructing):
             return []
-        judged = [(target, verdict) for target in self._targets if (verdict := target.judge(node, resolution))]
+        verdicts = ((target, verdict) for target in self._targets if (verdict := target.judge(node, resolution)))
+        # Where no verdict can be sure, a second namesake settles that it may be any of them.
+        can_be_sure = any(isinstance(answer, Candidate | ExternalMember) for answer in resolution)
+        judged = list(islice(verdicts, None if can_be_sure else 2))
         sure = [(target, verdict) for target, verdict in judged if verdict != POSSIBLE]
         return [*sure[:1]] or ([(judged[0][0] if len(judged) == 1 else None, POSSIBLE)] if judged else [])
 

@@ -9,7 +9,7 @@ from rlm_lsp.base.limits import Limit
 from rlm_lsp.syntax.formats import holds_code
 from rlm_lsp.syntax.outline import LABEL_KINDS
 from rlm_lsp.tools.changes.files import Differences, find_differences
-from rlm_lsp.tools.changes.recognition import is_test_code, outline_of
+from rlm_lsp.tools.changes.recognition import is_test_code
 from rlm_lsp.tools.changes.repositories import Comparison, comparisons_in
 from rlm_lsp.tools.changes.symbols import Change, outermost
 from rlm_lsp.tools.changes.tests import LikelyTests, likely_tests
@@ -67,7 +67,7 @@ def _as_it_is_now(program: Program, change: Change) -> Definition | None:
     path, symbol = change.definition
     if path not in program.catalog.files:
         return None
-    namesakes = [other for other in outline_of(program, path).symbols if other.qualified == symbol.qualified]
+    namesakes = program.symbols_by_qualified_name(path).get(symbol.qualified, [])
     if symbol in namesakes or not symbol.name:
         return change.definition
     return Definition(path, namesakes[-1]) if namesakes else None

@@ -55,9 +55,10 @@ def render_references(found: References, budget: int, is_size_set: bool) -> tupl
     has_source = len(aside) < len(uses)
     for detail in (*(_DETAILS_OF_A_VALUE if found.value.statements or found.value.flow.uses else ()), *_DETAILS):
         # Where a path or the facts leave only tests, they are what is wanted.
-        rows = list(_rows(found, detail if has_source else detail._replace(tests=detail.source)))
+        rows = _until_over(_rows(found, detail if has_source else detail._replace(tests=detail.source)), room)
         text = join_lines(*(row.text for row in rows), *_not_shown(found, 0))
-        tests = sum(len(row.text) for row in use_rows(aside, detail.tests)) if has_source and not is_size_set else 0
+        is_capped = has_source and not is_size_set and len(text) <= room
+        tests = sum(len(row.text) for row in use_rows(aside, detail.tests)) if is_capped else 0
         if len(text) <= room and (tests <= _TEST_CHARS.get(detail.tests, TEST_CODE_CHARS) or detail.tests == COUNT):
             return join_lines(header, text, tree), _not_shown(found, 0)
     kept = rows[
@@ -67,6 +68,15 @@ def render_references(found: References, budget: int, is_size_set: bool) -> tupl
         kept.pop()  # A heading with nothing under it.
     notes = _not_shown(found, len(uses) - sum(row.uses for row in kept))
     return join_lines(header, *(row.text for row in kept), *notes, tree), notes
+
+
+def _until_over(rows: Iterator[Row], room: int) -> list[Row]:
+    """Once a row has gone past the room, writing the rest would tell nothing more."""
+    kept = []
+    while room >= 0 and (row := next(rows, None)):
+        kept.append(row)
+        room -= len(row.text)
+    return kept
 
 
 def _header(found: References) -> str:
