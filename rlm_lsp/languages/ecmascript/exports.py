@@ -124,3 +124,16 @@ def _is_ambient(resolver: Resolver, path: str) -> bool:
     if not path.endswith((".ts", ".tsx", ".mts", ".cts")):
         return False
     return _is_script(resolver, path) or bool(_AMBIENT_BLOCK.search(resolver.text(path)))
+
+
+@memoized
+def described_modules(resolver: Resolver, specifier: str) -> list[Declaration]:
+    """A script's `declare module "x"` blocks, which describe a library that has no types of its own."""
+    paths = (path for path in resolver.paths_defining(specifier) if path.endswith(".d.ts"))
+    return [
+        block for file in resolver.files(paths) if not _has_exports(file) for block in file.top.named(f'"{specifier}"')
+    ]
+
+
+def _has_exports(file: File) -> bool:
+    return any(found.kind in ("import", "export") or "exported" in found.flags for found in file.top.declarations)

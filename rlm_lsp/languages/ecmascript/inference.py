@@ -1,9 +1,10 @@
 """The types and values that follow rules of TypeScript's own: utility types, signatures, overloads and `bind`."""
 
-from rlm_lsp.ir.nodes import Node
+from rlm_lsp.ir.nodes import Declaration, Node
 from rlm_lsp.languages.ecmascript.components import defined_props
 from rlm_lsp.languages.ecmascript.guards import guards_over, narrowed
 from rlm_lsp.languages.ecmascript.lower_types import CALL, CONSTRUCT
+from rlm_lsp.resolve.generics import substitute
 from rlm_lsp.resolve.hierarchy import upper_bounds
 from rlm_lsp.resolve.infer.protocols import part_of, take
 from rlm_lsp.resolve.infer.types import instance_of
@@ -97,6 +98,20 @@ def special_value(resolver: Resolver, node: Node) -> Values | None:
         case "self":
             return _written_this(resolver, node)
     return None
+
+
+def given_this(resolver: Resolver, function: Declaration) -> Values:
+    """A function's place may ask for a `this`. One that is assigned to a property is called on what holds it."""
+    place = function.node.parent
+    if place and place.kind == "assign" and place.children[0].kind == "member":
+        return resolver.infer(place.children[0].children[0])
+    signatures = (value for value in resolver.expected(function.node) if isinstance(value, Function))
+    return union(
+        substitute(resolver.instances_of(parameter.type), signature.bindings)
+        for signature in signatures
+        for parameter in signature.declaration.members("this")
+        if parameter.type
+    )
 
 
 def _written_this(resolver: Resolver, node: Node) -> Values | None:

@@ -11,6 +11,7 @@ from rlm_lsp.languages.ecmascript.exports import (
     COMPONENT_SUFFIXES,
     ambient_members,
     augmentations,
+    described_modules,
     exported,
     globals_named,
     whole_module,
@@ -20,7 +21,7 @@ from rlm_lsp.languages.ecmascript.lower_types import CALL, INDEX
 from rlm_lsp.languages.ecmascript.modules import Modules
 from rlm_lsp.resolve.hierarchy import is_member, lineage
 from rlm_lsp.resolve.interface import Language, Lookup, Resolver
-from rlm_lsp.resolve.members import inherited_member, member_of
+from rlm_lsp.resolve.members import follow_aliases, inherited_member, member_of
 from rlm_lsp.resolve.memo import memoized
 from rlm_lsp.resolve.values import (
     Candidate,
@@ -163,6 +164,11 @@ class TypeScript(Language):
         if isinstance(receiver, External):
             if receiver.path == "module" and lookup.name == "exports":
                 return (Module(lookup.file.path),)
+            blocks = described_modules(self.resolver, receiver.path.removesuffix(".default"))
+            if described := [
+                member for block in blocks for member in block.members(lookup.name) if self.admits(member, lookup)
+            ]:
+                return follow_aliases(self.resolver, candidates_for(described), lookup)
             is_global = receiver.path in GLOBAL_OBJECTS
             if is_global and (declared := globals_named(self.resolver, lookup.name)):
                 return candidates_for(declared)
@@ -249,12 +255,7 @@ class TypeScript(Language):
         return True
 
     def lambda_receiver(self, function: Declaration) -> Values:
-        """A function that is assigned to a property is called on what holds it."""
-        assignment = function.node.parent
-        if "own_this" not in function.flags or not assignment or assignment.kind != "assign":
-            return ()
-        target = assignment.children[0]
-        return self.resolver.infer(target.children[0]) if target.kind == "member" else ()
+        return inference.given_this(self.resolver, function) if "own_this" in function.flags else ()
 
     # Uses
 
