@@ -156,7 +156,15 @@ def _fitting(resolver: Resolver, callees: Values, call: Node) -> Values:
         return callees
     fitting = [signature for signature in signatures if takes(signature.declaration, call.arguments)] or signatures
     fitting = [signature for signature in fitting if not _clashes(resolver, signature, call)] or fitting
-    return tuple(value for value in callees if value in fitting or value not in overloads)
+    # Signatures that differ only in their type arguments can be dozens, and each leads to the same members.
+    distinct = {_outline_of(signature, call): signature for signature in reversed(fitting)}.values()
+    return tuple(value for value in callees if value in distinct or value not in overloads)
+
+
+def _outline_of(signature: Function, call: Node) -> tuple[object, ...]:
+    function = signature.declaration
+    written = [function.type, *(parameter and parameter.type for _, parameter in fill(function, call.arguments))]
+    return function.scope, *(node and (node.children[0] if node.kind == "generic" else node).source for node in written)
 
 
 def _clashes(resolver: Resolver, signature: Function, call: Node) -> bool:

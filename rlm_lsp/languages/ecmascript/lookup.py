@@ -224,6 +224,11 @@ class TypeScript(Language):
     def can_override(self, member: Declaration, base_type: Declaration) -> bool:
         return member.kind != "constructor" and not member.name.startswith("#")
 
+    def is_structural(self, type_: Declaration) -> bool:
+        """A class need not say `implements`. Having one method of a common name is taken for chance."""
+        is_named = type_.kind == "interface" and type_.name and not type_.file.is_library
+        return bool(is_named and type_.inner and len(type_.inner.declarations) - len(type_.type_parameters) > 1)
+
     def twins_of(self, declaration: Declaration) -> list[Declaration]:
         """Overloads, a getter and its setter, and the declarations that merge into one type."""
         kinds = _MERGING if declaration.kind in _MERGING else (declaration.kind,)
@@ -267,6 +272,8 @@ class TypeScript(Language):
 
         Libraries have members of most one-word names themselves, so only a longer name is suspected.
         """
+        if declaration.owner and isinstance(external, ExternalMember):
+            return True  # It was added to an object that may be the library's.
         is_handed = isinstance(external, ExternalMember) and isinstance(external.receiver, ExternalResult)
         return (
             is_handed and is_member(declaration) and not declaration.name.islower() and declaration.name != "toString"

@@ -61,6 +61,8 @@ class ExpressionLowering(TypeLowering):
         is_bare = function and function.type in ("import", "identifier")
         if is_bare and self.text(function) in ("import", "require") and written and written[0].type == "string":
             return self.module(syntax, written[0])
+        if len(written) == 1 and function and self.text(function) == "Object.create":
+            return self._heir(syntax, function, written[0])
         # The grammar reads `await f<T>()` as a call of `await f`, and likewise `!f<T>()`.
         prefixes = []
         while function and function.type in ("await_expression", "unary_expression") and parts(function):
@@ -172,10 +174,20 @@ class ExpressionLowering(TypeLowering):
 
     def _object(self, place: Place, entries: Sequence[Syntax]) -> int:
         """Only its methods are lowered in its scope, since `this` elsewhere is not the object."""
+        holder = self._new_object()
+        return self.attach(holder, self.add("map", place, [self.entry(entry, holder) for entry in entries]))
+
+    def _new_object(self) -> Draft:
         holder = self.draft(None, "object")
         with self.block_scope(holder):
-            pass
-        return self.attach(holder, self.add("map", place, [self.entry(entry, holder) for entry in entries]))
+            return holder
+
+    def _heir(self, place: Syntax, function: Syntax, base: Syntax) -> int:
+        """`Object.create(base)` is the object `{...base}`, which can be given members of its own."""
+        holder = self._new_object()
+        return self.attach(
+            holder, self.add("map", place, (self.lower(function), self.add("spread", base, (self.lower(base),))))
+        )
 
     def entry(self, syntax: Syntax, holder: Draft) -> int:
         match syntax.type:

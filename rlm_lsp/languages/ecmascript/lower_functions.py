@@ -70,7 +70,7 @@ class FunctionLowering(Lowering):
             if single := syntax.child_by_field_name("parameter"):
                 self.declare(single, single, "parameter")
             for parameter in parts(syntax.child_by_field_name("parameters")):
-                self._parameter(parameter, draft.scope if kind == "constructor" else None)
+                self._parameter(parameter, draft.scope if kind == "constructor" else None, is_signature=not body)
             draft.type = self.optional(syntax.child_by_field_name("return_type") or syntax.child_by_field_name("type"))
             if body and body.type == "statement_block":
                 self.block(body)
@@ -92,13 +92,24 @@ class FunctionLowering(Lowering):
             bound, default = (self.optional(variable.child_by_field_name(name)) for name in ("constraint", "value"))
             self.declare(variable, variable.child_by_field_name("name"), "type_parameter", type=bound, value=default)
 
-    def _parameter(self, syntax: Syntax, class_scope: int | None) -> None:
+    def _parameter(self, syntax: Syntax, class_scope: int | None, *, is_signature: bool) -> None:
+        """In a signature, `...pair: [A, B]` is two parameters."""
         decorators = self.decorators(syntax)
         is_defaulted = syntax.type == "assignment_pattern"
         pattern = syntax.child_by_field_name("left" if is_defaulted else "pattern") or syntax
         written = self.optional(syntax.child_by_field_name("type"))
         default = self.optional(syntax.child_by_field_name("right" if is_defaulted else "value"))
         flags: list[DeclarationFlag] = ["optional"] if default != NONE or syntax.type == "optional_parameter" else []
+        if (
+            pattern.type == "rest_pattern"
+            and self.kind_of(written) == "tuple"
+            and is_signature
+            and "..." not in self.text(syntax.child_by_field_name("type"))
+        ):
+            for element in self.children_of(written):
+                self.declare(self.span_of(element), None, "parameter", type=element)
+            self.add("label", pattern, (written,), pattern.named_child(0))
+            return
         if pattern.type == "rest_pattern" and parts(pattern):
             pattern, flags = parts(pattern)[0], ["rest"]
             is_array = self.kind_of(written) == "list"

@@ -112,7 +112,6 @@ declare class Object {
   static entries<V>(object: Record<string, V>): [string, V][]
   static freeze<T>(object: T): T
   static seal<T>(object: T): T
-  static create<T>(prototype: T): T
 }
 declare function structuredClone<T>(value: T): T
 declare class JSON {
