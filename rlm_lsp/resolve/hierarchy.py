@@ -100,13 +100,15 @@ def is_subtype(resolver: Resolver, value: Value, base: Value) -> bool:
 def _conforms(resolver: Resolver, type_: Declaration, interface: Declaration) -> bool:
     wanted = methods(resolver, interface)
     holders = [base.type for base in lineage(resolver, Instance(type_)) if isinstance(base, Instance)]
-    return bool(wanted) and all(
+    fields = interface.inner.of_kind("field") if interface.inner else []
+    required = [member for member in (*wanted, *fields) if "optional" not in member.flags]
+    return bool(wanted and required) and all(
         any(
             member.kind not in FUNCTION_KINDS or _fills(member, method)
             for holder in holders
             for member in own_members(resolver, holder, method.name)
         )
-        for method in wanted
+        for method in required
     )
 
 

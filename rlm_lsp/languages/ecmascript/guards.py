@@ -13,7 +13,7 @@ from rlm_lsp.base.lines import Span
 from rlm_lsp.ir.nodes import File, Node
 from rlm_lsp.resolve.flow import exits
 from rlm_lsp.resolve.hierarchy import is_subtype
-from rlm_lsp.resolve.infer.declarations import assigned_names
+from rlm_lsp.resolve.infer.declarations import assigned_names, assignments_to
 from rlm_lsp.resolve.interface import Lookup, Resolver
 from rlm_lsp.resolve.members import inherited_member
 from rlm_lsp.resolve.values import Function, Instance, Value, Values, candidates_in
@@ -30,7 +30,7 @@ class Guard(NamedTuple):
 
 def guards_over(resolver: Resolver, node: Node) -> list[Guard]:
     file = node.file
-    if not (by_span := file.derived(_guards).get(node.text)) or node.text in file.derived(assigned_names):
+    if not (by_span := file.derived(_guards).get(node.text)) or _is_assigned(resolver, node):
         return []
     around = (guard for outer in node.ancestors() for guard in by_span.get(outer, ()))
     found = [
@@ -39,6 +39,14 @@ def guards_over(resolver: Resolver, node: Node) -> list[Guard]:
     return [
         guard for guard in found if node.kind != "name" or resolver.resolve(guard.subject) == resolver.resolve(node)
     ]
+
+
+def _is_assigned(resolver: Resolver, node: Node) -> bool:
+    if node.text not in node.file.derived(assigned_names):
+        return False
+    return node.kind != "name" or any(
+        assignments_to(resolver, named.declaration) for named in candidates_in(resolver.resolve(node))
+    )
 
 
 def narrowed(resolver: Resolver, values: Values, guards: list[Guard]) -> Values:

@@ -118,7 +118,7 @@ class TypeScript(Language):
         holder = scope.declaration
         blocks = holder.scope.named(holder.name) if holder and holder.kind == "namespace" else []
         members = (member for block in blocks if block.kind == "namespace" for member in block.members(lookup.name))
-        return candidates_for(member for member in members if self.admits(member, lookup))
+        return candidates_for(member for member in members if member.kind != "export" and self.admits(member, lookup))
 
     def resolve_global(self, lookup: Lookup) -> Resolution:
         if lookup.name == "exports":
@@ -225,9 +225,12 @@ class TypeScript(Language):
         return member.kind != "constructor" and not member.name.startswith("#")
 
     def is_structural(self, type_: Declaration) -> bool:
-        """A class need not say `implements`. Having one method of a common name is taken for chance."""
-        is_named = type_.kind == "interface" and type_.name and not type_.file.is_library
-        return bool(is_named and type_.inner and len(type_.inner.declarations) - len(type_.type_parameters) > 1)
+        """A class need not say `implements`. One shared member is taken for chance, and a tag tells types apart."""
+        if type_.kind != "interface" or not type_.name or type_.file.is_library or not type_.inner:
+            return False
+        fields = type_.inner.of_kind("field")
+        is_tagged = any(field.type and field.type.source.startswith(("'", '"')) for field in fields)
+        return not is_tagged and len(fields) + len(type_.inner.of_kind("function")) > 1
 
     def twins_of(self, declaration: Declaration) -> list[Declaration]:
         """Overloads, a getter and its setter, and the declarations that merge into one type."""

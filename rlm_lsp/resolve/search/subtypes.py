@@ -23,9 +23,10 @@ def subtypes_of(
     base: Declaration,
     *,
     directly: bool = False,
+    with_embedders: bool = False,
     is_wanted: Callable[[str], bool] = lambda path: True,
 ) -> list[Declaration]:
-    """Nearest first, and among those source first."""
+    """Nearest first, and among those source first. An embedder gains a type's members but overrides none."""
     known, read, size = {base: None}, set[str](), 0
     level = [base]
     while level:
@@ -35,7 +36,7 @@ def subtypes_of(
             size += 0 if path in read else resolver.size_of(path)
             paths += [path] if path in read or BYTES.allows(size) else []
         read.update(paths)
-        heirs = [heir for file in resolver.files(paths) for heir in _heirs_in(resolver, file, level)]
+        heirs = [heir for file in resolver.files(paths) for heir in _heirs_in(resolver, file, level, with_embedders)]
         if level == [base] and resolver.language(base.file).is_structural(base):
             heirs += _implementers(resolver, base, is_wanted)
         level = [heir for heir in dict.fromkeys(heirs) if heir not in known]
@@ -60,7 +61,7 @@ def _holders(resolver: Resolver, type_: Declaration, is_first: bool, is_wanted: 
     return near
 
 
-def _heirs_in(resolver: Resolver, file: File, wanted: list[Declaration]) -> list[Declaration]:
+def _heirs_in(resolver: Resolver, file: File, wanted: list[Declaration], with_embedders: bool) -> list[Declaration]:
     names = {type_.name for type_ in wanted}
     aliases = file.declarations(*ALIAS_KINDS, "alias")  # type: ignore[arg-type]
     names |= {
@@ -78,7 +79,7 @@ def _heirs_in(resolver: Resolver, file: File, wanted: list[Declaration]) -> list
             continue
         language = resolver.language(file)
         direct = (base.type for base in parents if isinstance(base, Instance) and base.type in wanted)
-        if any(language.can_override(holder, base) for base in direct):
+        if any(with_embedders or language.can_override(holder, base) for base in direct):
             found += (owners(resolver, holder) or [holder]) if holder.kind == "extension" else [holder]
     return found
 

@@ -6,10 +6,20 @@ from typing import Literal, NamedTuple
 from rlm_lsp.ir.nodes import Declaration, Node
 from rlm_lsp.ir.vocabulary import FUNCTION_KINDS, TYPE_KINDS, VARIABLE_KINDS
 from rlm_lsp.resolve.definitions import declarations_of, definition_of
-from rlm_lsp.resolve.hierarchy import derives, is_member, lineage, may_reach, overrides, owners
+from rlm_lsp.resolve.hierarchy import (
+    derives,
+    have_one_signature,
+    is_member,
+    lineage,
+    may_reach,
+    overrides,
+    own_members,
+    owners,
+)
 from rlm_lsp.resolve.interface import Definition, Lookup, Resolver
 from rlm_lsp.resolve.members import inherited_member
 from rlm_lsp.resolve.overloads import arguments_of, takes
+from rlm_lsp.resolve.search.subtypes import subtypes_of
 from rlm_lsp.resolve.values import (
     UNKNOWN,
     Candidate,
@@ -107,10 +117,35 @@ class Target:
         if not is_member(found):
             return None
         for own in self._members:
-            if own.name == found.name and (may_reach(resolver, candidate, own) or overrides(resolver, found, own)):
+            if own.name == found.name and (
+                may_reach(resolver, candidate, own) or overrides(resolver, found, own) or self._serves(own, found)
+            ):
                 via, holder = definition_of(found), found.parent
                 return Verdict("indirect", via.id if via else f"{holder.name if holder else ''}.{found.name}")
         return None
+
+    def _serves(self, own: Declaration, wanted: Declaration) -> bool:
+        """Whether ours fills an interface's member though its own type does not implement the interface.
+
+        An object literal's entry does so, and so does a method that an implementer inherits or embeds.
+        """
+        resolver, interface = self._resolver, wanted.parent
+        if own.node.kind == "labeled":
+            return any(found.declaration is wanted for found in candidates_in(resolver.resolve(own.node)))
+        if not interface or interface.kind != "interface" or not have_one_signature(resolver, own, wanted):
+            return False
+        return any(derives(resolver, heir, interface) for heir in self._inheritors)
+
+    @cached_property
+    def _inheritors(self) -> list[Declaration]:
+        """The subtypes that have no such member of their own."""
+        heirs = (
+            heir
+            for owner in self.owners
+            if owner.kind == "class"
+            for heir in subtypes_of(self._resolver, owner, with_embedders=True)
+        )
+        return [heir for heir in heirs if not own_members(self._resolver, heir, self.symbol.name)]
 
     @cached_property
     def _members(self) -> list[Declaration]:
