@@ -32,7 +32,7 @@ def guards_over(resolver: Resolver, node: Node) -> list[Guard]:
     file = node.file
     if not (by_span := file.derived(_guards).get(node.text)) or _is_assigned(resolver, node):
         return []
-    around = (guard for outer in node.ancestors() for guard in by_span.get(outer, ()))
+    around = (guard for outer in (node, *node.ancestors()) for guard in by_span.get(outer, ()))
     found = [
         guard for guard in around if guard.span[0] <= node.start < guard.span[1] and guard.subject.source == node.source
     ]
