@@ -206,6 +206,7 @@ class ReferencesParams(Params):
 class TraceParams(Params):
     symbol: str = parameter(cli=_SYMBOL)
     to: str = parameter(default="", cli=Argument("--to SYMBOL", "show the chains of calls that reach this"))
+    via: str | list[str] = parameter(default="", cli=Argument("--via SYMBOL", "only chains that pass this"))
     depth: int | None = parameter(default=None, minimum=1, cli=Argument("--depth N", "levels of calls to follow"))
 
 

@@ -1,31 +1,27 @@
-"""What a definition calls."""
+"""What a definition calls, or leads to by wiring."""
 
-import io
-import re
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from rlm_lsp.analysis.program import Definition, Program
-from rlm_lsp.base.limits import Limit
-from rlm_lsp.ir.nodes import Declaration, Node
-from rlm_lsp.ir.vocabulary import FUNCTION_KINDS, VARIABLE_KINDS
-from rlm_lsp.resolve.definitions import definition_around, definition_of
-from rlm_lsp.resolve.memo import memoized
-from rlm_lsp.resolve.overloads import constructors_called
-from rlm_lsp.resolve.search.subtypes import overrides_of
-from rlm_lsp.resolve.search.verdicts import Certainty, Target
-from rlm_lsp.resolve.values import UNKNOWN, Function, candidates_in
+from rlm_lsp.analysis.regions import definition_of_region, regions_of
+from rlm_lsp.analysis.uses import Certainty, implementations_of
+from rlm_lsp.ir.nodes import Node
 from rlm_lsp.syntax.categories import is_source
 from rlm_lsp.syntax.outline import CALLABLE_KINDS, TYPE_KINDS
+from rlm_lsp.wiring.calls import BUILT_IN_METHODS as BUILT_IN_METHODS
+from rlm_lsp.wiring.frames import Frame, Link, LinkKind, Mention
+from rlm_lsp.wiring.graph import Cold, links_from
 
-_BUILT_IN_TYPES = (str, bytes, list, dict, set, io.TextIOWrapper, re.Match, re.Pattern)
-_OF_JAVASCRIPT = "push map filter forEach slice concat includes indexOf then catch has set toString length test trim"
-BUILT_IN_METHODS = frozenset([*(name for kind in _BUILT_IN_TYPES for name in dir(kind)), *_OF_JAVASCRIPT.split()])
+DOUBTFUL = 1.0
+"""A wired step with more doubt than this is marked as possible."""
 
-MAX_GUESSES = 6
-COMMON_NAME_FILES = 100
-WORDS = Limit(20_000, "Only the first {most:,} names of a very long function were read.")
 
-How = Literal["call", "override", "passed", "table", "queue", "name"]
+class Wire(NamedTuple):
+    """The line that joins a sender to what runs for it."""
+
+    path: str
+    line: int
+    column: int
 
 
 class Call(NamedTuple):
@@ -34,16 +30,23 @@ class Call(NamedTuple):
     column: int
     end_column: int
     certainty: Certainty
-    how: How
-    via: str = ""
+    link: LinkKind
+    label: str = ""
+    """The base method's qualified name, the key, the route or the queue."""
     is_read: bool = False
+    """Whether it is written with no parentheses, as a property is."""
+    wire: Wire | None = None
+    is_doubtful: bool = False
 
 
 class ColdCall(NamedTuple):
+    """A call of a value that nothing tells us about."""
+
     name: str
     line: int
     column: int
     is_value: bool
+    """A variable's, as opposed to a member's that has too many namesakes."""
 
 
 class Calls(NamedTuple):
@@ -51,39 +54,50 @@ class Calls(NamedTuple):
     cold: list[ColdCall]
 
 
-@memoized
-def calls_of(program: Program, caller: Definition) -> Calls:  # noqa: C901
+def calls_of(program: Program, caller: Definition, is_wired: bool = True) -> Calls:
     """In source order. What a nested definition calls is its own."""
-    found = Calls([], [])
-    file = program.file(caller.path)
+    found = [links_from(program, Frame(region), is_wired) for region in regions_of(program, caller)]
+    links = [link for links in found for link in links.known]
+    calls = (
+        call_of(link) for link in links if link.kind == "call" or definition_of_region(link.target.region) != caller
+    )
+    distinct = {(call.callee, call.line, call.column): call for call in reversed(list(calls))}
+    return Calls(list(distinct.values())[::-1], [cold_call_of(cold) for links in found for cold in links.cold])
 
-    def add(callee: Declaration, node: Node, certainty: Certainty, how: How, via: str = "") -> None:
-        if file and node.word and (definition := definition_of(callee) or definition_around(callee.node)):
-            line, column = file.lines.position(node.word[0])
-            found.known.append(
-                Call(definition, line, column, column + len(node.text), certainty, how, via, not node.call)
-            )
 
-    for node in WORDS.take(file.words_in(file.whole_span(caller.symbol))) if file else ():
-        if node.kind not in ("name", "member") or node.file.symbol_around(node.start) != caller.symbol:
-            continue
-        made = constructors_called(program, node.call) if node.call else []
-        resolution = program.resolve(node)
-        for candidate in made or candidates_in(resolution):
-            callee = candidate.declaration
-            if callee.kind in VARIABLE_KINDS and node.call:
-                for value in program.infer(node):
-                    if isinstance(value, Function):
-                        add(value.declaration, node, "resolved", "call")
-            elif callee.kind in FUNCTION_KINDS or node.call:
-                is_run = bool(node.call) or callee.kind == "property"
-                add(callee, node, "resolved" if is_run else "possible", "call" if is_run else "passed")
-                base = definition_of(callee)
-                for other in overrides_of(program, candidate, is_source) if candidate.is_virtual and base else ():
-                    add(other, node, "indirect", "override", base.symbol.qualified if base else "")
-        if node.call and UNKNOWN in resolution and len(program.paths_defining(node.text)) < COMMON_NAME_FILES:
-            named = [d for d in program.definitions_named(node.text) if d.symbol.kind in CALLABLE_KINDS | TYPE_KINDS]
-            for guess in named if len(named) <= MAX_GUESSES else ():
-                for declaration in Target(program, [guess]).declarations[:1]:
-                    add(declaration, node, "possible", "name")
-    return found
+def call_of(link: Link) -> Call:
+    callee, site = definition_of_region(link.target.region), Mention.at(link.kind, link.site)
+    is_read = link.site.kind in ("name", "member", "define")
+    wire = _wire_of(link.wire) if link.wire else None
+    is_doubtful = link.certainty == "possible" and link.doubt > DOUBTFUL
+    place = (site.line, site.column, site.end_column)
+    return Call(callee, *place, link.certainty, link.kind, link.label, is_read, wire, is_doubtful)
+
+
+def _wire_of(node: Node) -> Wire:
+    return Wire(node.file.path, *node.file.lines.position((node.word or (node.start,))[0]))
+
+
+def cold_call_of(cold: Cold) -> ColdCall:
+    place = Mention.at("call", cold.call)
+    return ColdCall(cold.call.callee.text or "a value", place.line, place.column, cold.is_value)
+
+
+def steps_from(program: Program, definition: Definition, is_start: bool = False) -> Calls:
+    calls = calls_of(program, definition)
+    return Calls([*calls.known, *first_steps(program, definition, calls)], calls.cold) if is_start else calls
+
+
+def first_steps(program: Program, start: Definition, calls: Calls) -> list[Call]:
+    """A class leads to its methods, and a method that calls nothing to its overrides."""
+    symbol = start.symbol
+    if symbol.kind in TYPE_KINDS | {"component"}:
+        inside = (it for it in program.outline(start.path).symbols if it.qualified == f"{symbol.qualified}.{it.name}")
+        return [
+            Call(Definition(start.path, own), own.name_line, own.name_column, own.name_end_column, "resolved", "call")
+            for own in inside
+            if own.kind in CALLABLE_KINDS
+        ]
+    place = (symbol.name_line, symbol.name_column, symbol.name_end_column)
+    overrides = [] if calls.known else implementations_of(program, [start], is_source)
+    return [Call(override, *place, "indirect", "override", symbol.qualified) for override in overrides]

@@ -16,6 +16,7 @@ from rlm_lsp.resolve.memo import Memo, memoized
 from rlm_lsp.syntax.formats import CODE_LANGUAGES, holds_code
 from rlm_lsp.syntax.outline import LABEL_KINDS, Outline, Symbol
 from rlm_lsp.syntax.terms import definition_term
+from rlm_lsp.workspace.contents import Trait
 from rlm_lsp.workspace.index import fulltext
 from rlm_lsp.workspace.index.catalog import Catalog
 from rlm_lsp.workspace.source_file import SourceFile
@@ -89,7 +90,8 @@ class Program(Engine):
 
     @memoized
     def paths_holding(self, word: str) -> list[str]:
-        return [path for path in self.paths_spelling(word) if holds_code(self.catalog.files[path].language)]
+        files = ((path, self.catalog.files[path]) for path in self.paths_spelling(word))
+        return [path for path, file in files if holds_code(file.language) and not file.traits & Trait.WORDS_ONLY.value]
 
     def paths_spelling(self, word: str) -> list[str]:
         with self.catalog.connection() as db:

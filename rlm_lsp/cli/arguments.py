@@ -63,7 +63,8 @@ def _add_parameter(command: argparse.ArgumentParser, parameter: Field[Any], argu
         command.add_argument(parameter.name, nargs=count, metavar=word.strip("[]."), help=argument.help)
     elif value:
         kind = int if parameter.type in (int, int | None) else str
-        command.add_argument(word, dest=parameter.name, type=kind, metavar=value, help=argument.help)
+        repeats = "append" if parameter.type == str | list[str] else "store"
+        command.add_argument(word, dest=parameter.name, action=repeats, type=kind, metavar=value, help=argument.help)
     else:
         action = "store_false" if parameter.default else "store_true"
         command.add_argument(word, dest=parameter.name, action=action, help=argument.help)

@@ -9,6 +9,7 @@ from rlm_lsp.analysis.calls import calls_of
 from rlm_lsp.analysis.cursor import meant_at
 from rlm_lsp.analysis.program import Definition, Program, program_of
 from rlm_lsp.analysis.uses import find_uses, subtypes_of, supertypes_of
+from rlm_lsp.analysis.wired import wired_uses
 from rlm_lsp.server.core import Server
 from rlm_lsp.server.cursor import AtCursor, catalog_for, cursor_of
 from rlm_lsp.server.documents import read_document
@@ -27,7 +28,7 @@ _TOP_OF_FILE = Symbol("(top level)", "", "module", 0, 1, 0, 1, 0, 1, 0, 0, "", "
 def set_up_calls(server: Server) -> None:
     def callers(program: Program, callee: Definition) -> Related:
         found: Related = {}
-        for use in find_uses(program, callee.symbol.name, [callee]).found:
+        for use in (*find_uses(program, callee.symbol.name, [callee]).found, *wired_uses(program, [callee])):
             if use.role != "import" and use.certainty != "text":
                 caller = Definition(use.path, use.enclosing or _TOP_OF_FILE)
                 found.setdefault(caller, []).append((use.line, use.column, use.end_column))

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from itertools import islice
 
-from rlm_lsp.analysis.graph import callers_of
+from rlm_lsp.analysis.callers import callers_of
 from rlm_lsp.analysis.program import Definition, Program
 from rlm_lsp.analysis.uses import implementations_of, source_holders
 from rlm_lsp.ranking import RankedFile

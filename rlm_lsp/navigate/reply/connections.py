@@ -6,8 +6,9 @@ import re
 import threading
 from collections.abc import Callable, Mapping
 
+from rlm_lsp.analysis.callers import callers_of
 from rlm_lsp.analysis.calls import calls_of
-from rlm_lsp.analysis.graph import callers_of, find_chains
+from rlm_lsp.analysis.chains import ROUNDS, find_chains
 from rlm_lsp.analysis.program import Definition, Program
 from rlm_lsp.analysis.uses import source_holders
 from rlm_lsp.navigate.reply.companions import are_worth_reading
@@ -49,7 +50,9 @@ def flow(
         starts, ends = (_likeliest(rank(part), rank(question)) for part in parts)
         for count in (1, MOST_ENDS):
             goals = [it for it in ends[:count] if it not in starts[:count]]
-            if goals and (chains := find_chains(program, starts[:count], goals, LONGEST_CHAIN, cancelled).chains):
+            if goals and (
+                chains := find_chains(program, starts[:count], goals, LONGEST_CHAIN, cancelled, (), ROUNDS[:2]).chains
+            ):
                 return render_chains(program, chains[:MOST_CHAINS], budget)
     elif (parts := _parts(_FROM_ONE, question)) and (starts := _likeliest(rank(parts[0]), rank(question))):
         tree = call_tree(program, starts[:1], depth=2)
@@ -95,7 +98,11 @@ def _callers(program: Program, callee: Definition) -> str:
 
 def _callees(program: Program, caller: Definition, terms: Mapping[str, float]) -> str:
     """Those with the query's words come first."""
-    calls = [it for it in calls_of(program, caller).known if it.how == "call" and not (it.is_read or is_hub(it))]
+    calls = [
+        it
+        for it in calls_of(program, caller, is_wired=False).known
+        if it.link == "call" and not (it.is_read or is_hub(it))
+    ]
     callees = {it.callee.id: it.callee for it in calls if it.callee.id != caller.id}.values()
     best_first = sorted(callees, key=lambda it: -sum(terms.get(term, 0) for term in terms_of(it.symbol.name)))
     return _line("Calls", [_entry(it, it.symbol.name_line, caller) for it in best_first])

@@ -17,6 +17,7 @@ from rlm_lsp.resolve.values import (
     Class,
     Function,
     Instance,
+    SelfType,
     TypeVariable,
     Values,
     candidates_in,
@@ -89,7 +90,7 @@ def initial_value(resolver: Resolver, variable: Declaration) -> Values:
         return given
     if "receiver" in variable.flags:
         own = receiver_at(resolver, variable.scope)
-        return class_of(own) if "class_method" in function.flags else own
+        return class_of((SelfType(own),)) if "class_method" in function.flags else own
     return union([given, lambda_parameter(resolver, variable, function) or ANYTHING])
 
 

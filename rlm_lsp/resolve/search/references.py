@@ -9,13 +9,13 @@ from typing import NamedTuple
 
 from rlm_lsp.base.lines import Span
 from rlm_lsp.ir.nodes import Declaration, File, Node
-from rlm_lsp.ir.vocabulary import ALIAS_KINDS
-from rlm_lsp.resolve.definitions import definition_of, symbol_for
-from rlm_lsp.resolve.interface import Definition, Resolver
+from rlm_lsp.ir.vocabulary import ALIAS_KINDS, FUNCTION_KINDS
+from rlm_lsp.resolve.hierarchy import is_member
+from rlm_lsp.resolve.interface import Resolver
 from rlm_lsp.resolve.memo import memoized
 from rlm_lsp.resolve.overloads import constructors_called
 from rlm_lsp.resolve.search.subtypes import subtypes_of
-from rlm_lsp.resolve.search.verdicts import POSSIBLE, RESOLVED, TEXT, Target, Verdict
+from rlm_lsp.resolve.search.verdicts import POSSIBLE, RESOLVED, TEXT, Target, Verdict, target_for
 from rlm_lsp.resolve.values import Candidate, ExternalMember, Resolution, candidates_in
 from rlm_lsp.syntax.categories import is_source
 
@@ -66,13 +66,10 @@ def find_references(
 @memoized
 def references_in_source(resolver: Resolver, declaration: Declaration) -> list[Reference]:
     """Those that are code, outside tests. It works for a local too."""
-    definition = definition_of(declaration)
-    is_local = not definition and declaration.kind not in ("field", "property") and not declaration.owner
-    is_local = is_local and not (declaration.parent and declaration.parent.kind in ("object", "class", "interface"))
-    target = Target(resolver, [definition or Definition(declaration.file.path, symbol_for(declaration))], [declaration])
+    is_local = declaration.scope.function and not is_member(declaration) and declaration.kind not in FUNCTION_KINDS
     if is_local:
         return local_references(resolver, declaration)
-    found = find_references(resolver, declaration.name, [target], is_source).found
+    found = find_references(resolver, declaration.name, [target_for(resolver, declaration)], is_source).found
     return [reference for reference in found if reference.node and reference.verdict != TEXT]
 
 

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from rlm_lsp.ir.nodes import Declaration, Node
 from rlm_lsp.ir.vocabulary import FUNCTION_KINDS, TYPE_KINDS, VARIABLE_KINDS
-from rlm_lsp.resolve.definitions import declarations_of, definition_of
+from rlm_lsp.resolve.definitions import declarations_of, definition_of, symbol_for
 from rlm_lsp.resolve.hierarchy import (
     derives,
     have_one_signature,
@@ -226,6 +226,12 @@ def _may_take(function: Declaration, call: Node) -> bool:
 def _may_be_one_type(first: str, second: str) -> bool:
     """A wildcard import leaves a type's package unsaid."""
     return first == second or first.endswith(f".{second}") or second.endswith(f".{first}")
+
+
+def target_for(resolver: Resolver, declaration: Declaration) -> Target:
+    """Also for a declaration that no outline has."""
+    definition = definition_of(declaration) or Definition(declaration.file.path, symbol_for(declaration))
+    return Target(resolver, [definition], [declaration])
 
 
 def targets_of(resolver: Resolver, definitions: list[Definition]) -> list[Target]:

@@ -3,11 +3,12 @@
 import re
 from dataclasses import dataclass, field
 
+from rlm_lsp.analysis.callers import Caller, caller_tree
 from rlm_lsp.analysis.cursor import attributes_named
-from rlm_lsp.analysis.graph import Caller, caller_tree
 from rlm_lsp.analysis.program import Definition, Program
 from rlm_lsp.analysis.statements import MAX_CODE_CHARS
 from rlm_lsp.analysis.uses import MAX_USES, Use, Uses, distinct, find_uses, implementations_of
+from rlm_lsp.analysis.wired import Wired, decorators_of, means_something_else, wired_by_text, wired_uses
 from rlm_lsp.base.limits import collecting
 from rlm_lsp.base.text import shorten
 from rlm_lsp.protocol import Advice, RlmError
@@ -52,6 +53,8 @@ class References:
     """How many spell it, whose lines are left out."""
     has_namesakes: bool = True
     files_elsewhere: int = 0
+    wired: list[Wired] = field(default_factory=list)
+    """What the text means by a convention, where no code defines it."""
     minified: set[str] = field(default_factory=set)
 
     def is_aside(self, use: Use) -> bool:
@@ -84,6 +87,14 @@ def find_references(
         distinct(program, definitions) if targets else definitions,
         find_uses(program, name, targets, is_wanted, enough) if is_name else Uses(),
     )
+    if not targets and (wired := wired_by_text(program, unquoted(given))) and not is_name:
+        found.wired = wired
+        found.uses.found = [use for named in wired for use in named.uses if is_wanted(use.path)]
+        return found
+    spelt = {(use.path, use.line) for use in found.uses.found if use.certainty in ("resolved", "indirect")}
+    by_wiring = [use for use in wired_uses(program, targets, is_wanted) if (use.path, use.line) not in spelt]
+    wired_lines = {(use.path, use.line) for use in by_wiring}
+    found.uses.found = [*(use for use in found.uses.found if (use.path, use.line) not in wired_lines), *by_wiring]
     _add_text(workspace, program, found, name if definitions or is_name else unquoted(given), scope, is_name)
     if targets:
         namesakes = {it.id for it in program.definitions_named(name)} - {it.id for it in in_code}
@@ -103,6 +114,10 @@ def find_references(
     is_empty = not any(use.role != "import" for use in found.uses.found)
     if _UNSPELT.fullmatch(name) and definitions and definitions[0].symbol.kind != "constructor":
         found.note = join_lines(found.note, "It also runs where no line spells it. Look at the uses of its type.")
+    if is_empty and (marks := [mark for target in targets[:1] for mark in decorators_of(program, target)]):
+        found.note = join_lines(
+            found.note, f"A framework may run it, since it is marked {shorten(', '.join(marks), 200)}."
+        )
     if is_empty:
         found.note = join_lines(found.note, unsearched_note(catalog, scope), masked_note(catalog, scope))
     else:
@@ -140,13 +155,20 @@ def _add_text(workspace: Workspace, program: Program, found: References, text: s
             certainty = "possible" if is_code else "text"
             uses.found.append(Use(path, line, 0, 0, "use", certainty, "", enclosing, code.strip()[:MAX_CODE_CHARS]))  # type: ignore[arg-type]
     in_code = {(it.path, it.line) for it in uses.found if it.certainty != "text"}
-    uses.found = [it for it in uses.found if it.certainty != "text" or (it.path, it.line) not in in_code]
+    uses.found = [
+        it
+        for it in uses.found
+        if it.certainty != "text"
+        or (
+            (it.path, it.line) not in in_code and not means_something_else(program, found.definitions, it.path, it.code)
+        )
+    ]
     found.unkept_lines = max(lines.total - MAX_USES, 0)
     found.note = join_lines(messages.NOTE if writers else "", named_by_reason(lines.unread))
     order = ("resolved", "indirect", "possible", "text")
     uses.found.sort(
         key=lambda it: (
-            order.index(it.certainty),
+            1.5 if it.link else order.index(it.certainty),
             found.is_aside(it),
             not holds_code(_language(program, it)),
             it.path,

@@ -38,9 +38,10 @@ def handle(call: Call, params: ReferencesParams) -> Reply:
 
 
 def _data(found: References) -> dict[str, Any]:
+    handlers = [handler for named in found.wired for handler in named.handlers]
     callers = [use_json(it.use) | {"depth": it.level + 1} for it in found.callers if it.level]
     return {
-        "definitions": [symbol_json(*it) for it in found.definitions],
+        "definitions": [symbol_json(*it) for it in (*found.definitions, *handlers)],
         "uses": [use_json(it) for it in USES_IN_DATA.take(found.uses.found)],
         "implementations": [symbol_json(*it) for it in found.implementations],
         "callers": callers,

@@ -80,19 +80,45 @@ def _until_over(rows: Iterator[Row], room: int) -> list[Row]:
 
 
 def _header(found: References) -> str:
-    counts, uses = Counter(use.role if use.role == "import" else use.certainty for use in found.uses.found), found.uses
+    counts, uses = Counter(map(_standing, found.uses.found)), found.uses
+    if found.wired:
+        return _wired_header(found)
     least = "at least " if uses.unread or found.unkept_lines else ""
     ids = list(dict.fromkeys(it.id for it in found.definitions))
     if not any(use.target for use in uses.found) and not ids:
         defined = "It is no symbol of any outline." if counts["possible"] else "No code defines it."
         return f"{shorten(found.name, 80)}: {least}{plural(len(uses.found), 'use')}, by its text. {defined}"
-    parts = [least + plural(counts["resolved"], "use")] if counts["resolved"] or not counts["text"] else []
+    parts = (
+        [least + plural(counts["resolved"], "use")]
+        if counts["resolved"] or not (counts["text"] or counts["wired"])
+        else []
+    )
     parts += [plural(counts["import"], "import")] if counts["import"] else []
-    parts += [f"{counts[kind]:,} {kind}" for kind in ("indirect", "possible") if counts[kind]]
+    parts += [f"{counts[kind]:,} {kind}" for kind in ("indirect", "wired", "possible") if counts[kind]]
     parts += [f"{counts['text']:,} in text"] if counts["text"] else []
     parts += [f"{plural(uses.ruled_out, 'namesake')} ruled out"] if uses.ruled_out else []
     defined = _places(found.definitions) if len(ids) == 1 else f"{len(ids):,} times"
     return f"{found.name}: {', '.join(parts)}. Defined: {defined}"
+
+
+def _standing(use: Use) -> str:
+    return "wired" if use.link else "import" if use.role == "import" else use.certainty
+
+
+def _wired_header(found: References) -> str:
+    lines = []
+    for named in found.wired[:UNUSED_DEFINITIONS_SHOWN]:
+        lines.append(f"{named.label}: {plural(len(named.uses), 'use')}.")
+        lines += [
+            f"  {use.path} L{use.line}: {shorten(use.code, STATEMENT_CHARS)}"
+            for use in named.places[:UNUSED_DEFINITIONS_SHOWN]
+        ]
+        lines += [
+            f"  runs {name_of(it.symbol)} {it.path} {span_of(it.symbol)}"
+            for it in named.handlers[:UNUSED_DEFINITIONS_SHOWN]
+        ]
+    more = len(found.wired) - UNUSED_DEFINITIONS_SHOWN
+    return join_lines(*lines, f"{more:,} more match." if more > 0 else "")
 
 
 def _length(definition: Definition) -> int:
@@ -114,13 +140,16 @@ def _rows(found: References, detail: _Detail) -> Iterator[Row]:
     vias = {it.via for it in found.uses.found if not found.is_aside(it) or is_source(it.via.partition("::")[0])}
     for use in found.uses.found:
         key = use.target if use.certainty == "resolved" else use.via if use.via in vias else ""
-        groups.setdefault((use.certainty, key), []).append(found.value.in_full(use))
+        group = ("wired", f"{use.link} {use.via}".strip()) if use.link else (use.certainty, key)
+        groups.setdefault(group, []).append(found.value.in_full(use))
     unused = [definitions[key] for (_, key), uses in groups.items() if not uses] if len(definitions) > 1 else []
     for (certainty, key), uses in groups.items():
         if not uses:
             continue
         if certainty == "resolved" and len(definitions) > 1:
             yield Row(f"== {key} {span_of(definitions[key].symbol)}: {plural(len(uses), 'use')}")
+        elif certainty == "wired":
+            yield Row(f"== wired by {key}")
         elif certainty == "indirect":
             yield Row(f"== indirect, via {key.rpartition('::')[2]}" if key else "== indirect")
         elif certainty != "resolved" and definitions:
@@ -128,7 +157,7 @@ def _rows(found: References, detail: _Detail) -> Iterator[Row]:
                 "same name, not decided" if found.has_namesakes else "not proved, but nothing else here has the name"
             )
             yield Row(f"== possible ({doubt})" if certainty == "possible" else "== in text")
-        width = detail.source if certainty in ("resolved", "indirect") or not definitions else detail.doubtful
+        width = detail.source if certainty in ("resolved", "indirect", "wired") or not definitions else detail.doubtful
         rows = list(use_rows([use for use in uses if not found.is_aside(use)], width, found.name))
         # A group's id has just named its own file.
         is_repeated = (

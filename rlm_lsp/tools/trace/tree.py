@@ -5,15 +5,14 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from rlm_lsp.analysis.calls import BUILT_IN_METHODS, Call, Calls, ColdCall
-from rlm_lsp.analysis.graph import steps_from
+from rlm_lsp.analysis.calls import BUILT_IN_METHODS, Call, Calls, ColdCall, steps_from
 from rlm_lsp.analysis.program import Definition, Program
 from rlm_lsp.analysis.statements import code_of
 from rlm_lsp.base.limits import Limit
 from rlm_lsp.base.text import shorten
 from rlm_lsp.syntax.outline import TYPE_KINDS
 from rlm_lsp.tools.phrasing import join_lines, lines_that_fit, name_of, plural, span_of
-from rlm_lsp.tools.trace.chains import doubt, heading
+from rlm_lsp.tools.trace.chains import heading, mark_of
 
 FUNCTIONS = Limit(60, "Only the nearest {most} functions were opened. Trace a deeper one by its name.")
 CALLEES_PER_LINE = 4
@@ -51,8 +50,8 @@ def call_tree(program: Program, starts: list[Definition], depth: int) -> list[No
     seen = set(starts)
     for level in range(1, depth):
         calls = [call for node in nodes if node.level == level - 1 for call in node.calls.known]
-        calls = [it for it in calls if it.how != "name" and not is_hub(it) and it.callee.symbol.kind not in TYPE_KINDS]
-        doing = [it for it in calls if not it.is_read or it.how in ("passed", "table")]
+        calls = [it for it in calls if it.link != "name" and not is_hub(it) and it.callee.symbol.kind not in TYPE_KINDS]
+        doing = [it for it in calls if not it.is_read or it.link in ("callback", "table")]
         doing = [it for it in doing if it.callee.symbol.kind != "constructor"] or calls
         entered = list(dict.fromkeys(it.callee for it in doing if it.callee not in seen))
         entered = entered if FUNCTIONS.allows(len(nodes) + len(entered)) else entered[: FUNCTIONS.most - len(nodes)]
@@ -96,11 +95,11 @@ def _hubs(program: Program, nodes: list[Node]) -> dict[str, str]:
     calls = [call for node in nodes for call in node.calls.known]
     counts = Counter(it for node in nodes for it in {call.callee.id for call in node.calls.known})
     direct = {call.callee.id for node in nodes if not node.level for call in node.calls.known}
-    overridden = {it.via for it in calls if it.how == "override"}
+    overridden = {it.label for it in calls if it.link == "override"}
     hubs = {}
     for call in calls:
         callee = call.callee
-        is_minor = len(calls) > FEW_CALLS and call.how == "call" and callee.symbol.qualified not in overridden
+        is_minor = len(calls) > FEW_CALLS and call.link == "call" and callee.symbol.qualified not in overridden
         is_common = counts[callee.id] > HUB_CALLERS and callee.id not in direct
         if is_hub(call) or is_common or (is_minor and _is_accessor(program, callee)):
             hubs[callee.id] = callee.symbol.owner if callee.symbol.kind == "constructor" else callee.symbol.name
@@ -125,8 +124,8 @@ def _telling(node: Node, hubs: dict[str, str]) -> list[Call]:
         call
         for call in node.calls.known
         if call.callee.id not in hubs
-        and not (node.level and call.is_read and call.how in ("call", "override"))
-        and not (call.how == "name" and call.callee.symbol.name in BUILT_IN_METHODS)
+        and not (node.level and call.is_read and call.link in ("call", "override"))
+        and not (call.link == "name" and call.callee.symbol.name in BUILT_IN_METHODS)
     ]
 
 
@@ -166,9 +165,9 @@ def _notes(caller: Definition, calls: list[Call], code: str, placed: set[str] | 
         needs_place = placed is not None and callee.id not in placed and not is_near and not call.is_read
         if placed is not None and needs_place:
             placed.add(callee.id)
-            by_mark.setdefault(doubt(call), []).append(f"{name} {callee.path} L{callee.symbol.name_line}")
-        elif doubt(call) or not (is_evident or call.is_read):
-            by_mark.setdefault(doubt(call), []).append(callee.symbol.name if is_evident else name)
+            by_mark.setdefault(mark_of(call), []).append(f"{name} {callee.path} L{callee.symbol.name_line}")
+        elif mark_of(call) or not (is_evident or call.is_read):
+            by_mark.setdefault(mark_of(call), []).append(callee.symbol.name if is_evident else name)
     return [_some(names) + (f" ({mark})" if mark else "") for mark, names in by_mark.items()]
 
 

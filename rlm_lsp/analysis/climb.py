@@ -1,0 +1,98 @@
+"""Climbs from the end of a flow to whatever may lead to it. The search for a chain is steered by what it finds."""
+
+from collections import deque
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from rlm_lsp.analysis.program import Definition, Program
+from rlm_lsp.analysis.regions import definition_running, regions_of
+from rlm_lsp.ir.nodes import Declaration, Node
+from rlm_lsp.ir.vocabulary import ALIAS_KINDS, FUNCTION_KINDS, TYPE_KINDS, VARIABLE_KINDS
+from rlm_lsp.resolve.values import candidates_in
+from rlm_lsp.wiring.graph import mentions_around, mentions_of
+from rlm_lsp.wiring.stores import source_holding, uses_of
+
+CHEAP_FILES = 25
+"""What more files spell is climbed from last."""
+
+
+class Rung(NamedTuple):
+    distance: int
+    below: Definition | None
+    """What it leads to, one step nearer the end."""
+    line: int = 0
+    """Where it does so."""
+
+
+class Climb:
+    def __init__(self, program: Program, ends: list[Definition]) -> None:
+        self._program = program
+        self.rungs = dict.fromkeys(ends, Rung(0, None))
+        self.roots: list[Definition] = []
+        """Where the callers run out, nearest first."""
+        self.functions: dict[str, list[Declaration]] = {}
+        """Those of the rungs, by name."""
+        self._pending = deque(ends)
+        self._costly: deque[Definition] = deque()
+        self._climbed = 0
+        for end in ends:
+            self._note_functions(end)
+
+    @property
+    def is_complete(self) -> bool:
+        return not (self._pending or self._costly)
+
+    def extend(self, most: int, with_costly: bool) -> None:
+        """Until `most` definitions have been climbed from."""
+        if with_costly:
+            self._pending.extendleft(reversed(self._costly))
+            self._costly.clear()
+        while self._pending and self._climbed < most:
+            definition = self._pending.popleft()
+            if not with_costly and len(source_holding(self._program, definition.symbol.name)) > CHEAP_FILES:
+                self._costly.append(definition)
+                continue
+            self._climbed += 1
+            above = [(definition_running(node), node) for node in self._above(definition)]
+            self.roots += [] if any(caller != definition and node.call for caller, node in above) else [definition]
+            for caller, node in above:
+                if caller not in self.rungs and not caller.symbol.is_test:
+                    self.rungs[caller] = Rung(self.rungs[definition].distance + 1, definition, node.line)
+                    self._pending.append(caller)
+                    self._note_functions(caller)
+
+    def _note_functions(self, definition: Definition) -> None:
+        for region in regions_of(self._program, definition):
+            if (function := region.declaration) and function.kind in FUNCTION_KINDS:
+                self.functions.setdefault(function.name, []).append(function)
+
+    def _above(self, definition: Definition) -> Iterator[Node]:
+        program = self._program
+        for region in regions_of(program, definition):
+            declared = region.declaration
+            if not declared or not declared.name:
+                yield from filter(None, (mention.node for mention in mentions_around(program, region)))
+                yield from [region.parent] if region.parent and definition_running(region) != definition else []
+                continue
+            if declared.kind in TYPE_KINDS and self.rungs[definition].distance:
+                continue
+            yield from filter(None, (mention.node for mention in mentions_of(program, declared)))
+            for use in (use for use in uses_of(program, declared) if not _is_import(use)):
+                yield use
+                yield from self._readers(use) if not use.call else ()
+                is_selected = any(holder.kind == "arm" for holder in use.ancestors())
+                yield from filter(None, (it.node for it in mentions_around(program, use))) if is_selected else ()
+
+    def _readers(self, value: Node) -> Iterator[Node]:
+        """The calls through a field that a function is stored in."""
+        holder = value.parent
+        target = holder.children[0] if holder and holder.kind == "assign" else holder
+        if target and target is not value and target.kind in ("labeled", "member"):
+            for field in (found.declaration for found in candidates_in(self._program.resolve(target))):
+                if field.kind in VARIABLE_KINDS:
+                    yield from (use for use in uses_of(self._program, field) if use.call)
+
+
+def _is_import(use: Node) -> bool:
+    declared = use.declaration or (use.parent and use.parent.declaration)
+    return bool(declared and declared.kind in ALIAS_KINDS)

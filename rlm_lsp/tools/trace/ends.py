@@ -1,0 +1,111 @@
+"""The ends of a chain: definitions, or else a route or a message to start from, and a library's function to end at."""
+
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+from rlm_lsp.analysis.calls import calls_of
+from rlm_lsp.analysis.cursor import has_overloads
+from rlm_lsp.analysis.program import Definition, Program
+from rlm_lsp.analysis.regions import handler_at
+from rlm_lsp.analysis.uses import Use, distinct, find_uses
+from rlm_lsp.analysis.wired import wired_by_text
+from rlm_lsp.base.limits import Limit
+from rlm_lsp.base.text import shorten
+from rlm_lsp.protocol import Advice, RlmError
+from rlm_lsp.syntax.categories import is_source
+from rlm_lsp.syntax.formats import holds_code
+from rlm_lsp.syntax.outline import CALLABLE_KINDS, TYPE_KINDS
+from rlm_lsp.tools.definitions import definitions_named, near_definitions
+from rlm_lsp.tools.grep.find import lines_holding
+from rlm_lsp.tools.selectors import MAX_SELECTOR_CHARS, dotted, parse_selector, unquoted
+from rlm_lsp.workspace.workspace import Workspace
+
+LINES = Limit(200, "Only the first {most} of the {count:,} lines that spell the start were tried.")
+CODE_CHARS = 140
+
+
+class End(NamedTuple):
+    definitions: list[Definition]
+    lines: dict[Definition, str]
+    """For those that only spell what was given, the line that does."""
+
+
+class SpeltEnd(NamedTuple):
+    function: Definition
+    line: str
+    """The one that spells it, as a reply shows it."""
+
+
+def start_named(workspace: Workspace, program: Program, given: str) -> End:
+    return _end(workspace, program, given, lambda: _handlers_of(workspace, program, given))
+
+
+def end_named(workspace: Workspace, program: Program, given: str) -> End:
+    return _end(workspace, program, given, lambda: _callers_of_outside(program, given))
+
+
+def _end(workspace: Workspace, program: Program, given: str, spelt: Callable[[], list[SpeltEnd]]) -> End:
+    place = re.fullmatch(r"(.+?):L?(\d{1,9})", given.strip())
+    if place and place[1] in program.paths and (handler := handler_at(program, place[1], int(place[2]))):
+        return End([handler], {})
+    found = definitions_named(workspace, program, given) if given.strip() else []
+    if found := [definition for definition in found if definition.path in program.paths]:
+        return End(_one_for_each_body(program, found), {})
+    is_text = unquoted(given) and len(given) <= MAX_SELECTOR_CHARS
+    wired = wired_by_text(program, unquoted(given)) if is_text else []
+    if handlers := [handler for named in wired for handler in named.handlers]:
+        places = ((named.handlers, place) for named in wired for place in named.places[:1])
+        lines = {
+            it: f"{place.path} L{place.line}: {shorten(place.code, CODE_CHARS)}" for its, place in places for it in its
+        }
+        return End(list(dict.fromkeys(handlers)), lines)
+    near = near_definitions(program, given)
+    if ends := spelt() if is_text and not near else []:
+        return End(list(dict.fromkeys(end.function for end in ends)), dict(reversed(ends)))
+    advice = [] if near else [Advice("To find it", "rlm/search")]
+    raise RlmError(f"No function or class {shorten(given, 80)!r} is defined in this workspace.{near}", *advice)
+
+
+def _one_for_each_body(program: Program, found: list[Definition]) -> list[Definition]:
+    """Tests count only where no source has the name, and values where nothing else has."""
+    found = [definition for definition in found if is_source(definition.path)] or found
+    found = [definition for definition in found if definition.symbol.kind in CALLABLE_KINDS | TYPE_KINDS] or found
+    if len(found) > 1:
+        found = distinct(program, found)
+        return list({it if has_overloads(program, it) else it.id: it for it in found}.values())
+    return found
+
+
+def _handlers_of(workspace: Workspace, program: Program, given: str) -> list[SpeltEnd]:
+    """Where a string in source is this text: the functions that its line hands on, or else the one around it."""
+    text, handed, holders = unquoted(given), list[SpeltEnd](), list[SpeltEnd]()
+    lines = lines_holding(workspace, text, limit=LINES.most, only=is_source)
+    LINES.allows(lines.total)
+    for path, line, code, around in lines.matches():
+        file = program.catalog.files.get(path)
+        if around and file and holds_code(file.language) and any(f"{it}{text}{it}" in code for it in "\"'`"):
+            calls = calls_of(program, Definition(path, around)).known
+            shown = f"{path} L{line}: {shorten(code.strip(), CODE_CHARS)}"
+            # Middleware comes before the handler.
+            handed += [SpeltEnd(it.callee, shown) for it in reversed(calls) if it.line == line and it.is_read]
+            holders.append(SpeltEnd(Definition(path, around), shown))
+    return handed or holders
+
+
+def _callers_of_outside(program: Program, given: str) -> list[SpeltEnd]:
+    """The functions that call a name. With a qualifier that some of their lines spell, only those."""
+    written = dotted(parse_selector(given).name)
+    name = written.rpartition(".")[2]
+    uses = find_uses(program, name, [], is_source).found if name.isidentifier() else []
+    calls = [it for it in uses if it.role == "call" and _is_in_a_function(it)]
+    calls = [it for it in calls if written in it.code.replace("::", ".")] or calls
+    return [
+        SpeltEnd(Definition(it.path, it.enclosing), f"  {it.line}: {shorten(it.code, CODE_CHARS)}")
+        for it in calls
+        if it.enclosing
+    ]
+
+
+def _is_in_a_function(use: Use) -> bool:
+    return bool(use.enclosing and use.enclosing.kind in CALLABLE_KINDS and not use.is_in_a_test)

@@ -1,0 +1,2 @@
+"""What runs next, also where no call says so: stored functions, events, queues, routes and a framework's conventions.
+"""

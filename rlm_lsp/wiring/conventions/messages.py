@@ -1,0 +1,72 @@
+"""Events, commands and messages of any dispatcher, joined by their keys."""
+
+from collections.abc import Iterable, Iterator
+
+from rlm_lsp.ir.nodes import Declaration, Node
+from rlm_lsp.resolve.overloads import arguments_of
+from rlm_lsp.wiring.calls import among, ours_in
+from rlm_lsp.wiring.convention import Convention, Named
+from rlm_lsp.wiring.frames import Callback, Frame, Link, Mention, Text
+from rlm_lsp.wiring.keys import (
+    Key,
+    Server,
+    keys_selecting,
+    keys_sent,
+    name_of,
+    senders_of,
+    sending_strength,
+    servers_of,
+)
+from rlm_lsp.wiring.stores import uses_of
+from rlm_lsp.wiring.tokens import enter
+
+WRAPPER_DETOUR = 2.5
+"""Where the sending function is ours, a chain through it is better, if it can be followed."""
+
+
+class Messages(Convention):
+    def links_of_call(self, call: Node, frame: Frame) -> Iterator[Link]:
+        if (doubt := sending_strength(self.resolver, call)) is None:
+            return
+        detour = WRAPPER_DETOUR * any(found.is_certain for found in ours_in(self.resolver, call.callee))
+        for key in keys_sent(self.resolver, call, frame):
+            servers = [server for server in servers_of(self.resolver, key) if not _holds(server, call)]
+            for server in servers:
+                weakness = doubt + server.doubt + among(len(servers)) * 0.5
+                target = self._entered(server, key, call, frame)
+                yield Link(server.kind, call, target, "possible", name_of(key), server.wire, weakness, detour)
+
+    def _entered(self, server: Server, key: Key, call: Node, frame: Frame) -> Frame:
+        """A handler that switches on its message again must enter only this message's arm."""
+        function = server.frame.region.declaration
+        if not function or isinstance(key, Text):
+            return server.frame
+        return enter(self.resolver, Callback(function, server.frame), arguments_of(call)[-1:], frame)
+
+    def mentions_of(self, declaration: Declaration) -> Iterator[Mention]:
+        if declaration.kind != "function":
+            return
+        handed = [use for use in uses_of(self.resolver, declaration) if not use.call]
+        for node in (declaration.node, *handed):
+            yield from self._senders(node, declaration.node)
+
+    def mentions_around(self, node: Node) -> Iterable[Mention]:
+        return self._senders(node, node)
+
+    def _senders(self, registration: Node, served: Node) -> Iterator[Mention]:
+        for key in keys_selecting(self.resolver, registration):
+            for server in (server for server in servers_of(self.resolver, key) if _holds(server, served)):
+                senders = (call for call in senders_of(self.resolver, key) if not _holds(server, call))
+                yield from (Mention.at(server.kind, call, label=name_of(key)) for call in senders)
+
+    def named(self, text: str) -> Iterator[Named]:
+        servers = servers_of(self.resolver, key := Text(text)) if len(text) > 1 and " " not in text else []
+        if servers:
+            senders = [Mention.at(servers[0].kind, call, label=text) for call in senders_of(self.resolver, key)]
+            wires = [Mention.at(server.kind, server.wire, label=text) for server in servers]
+            yield Named(text, wires, [server.frame for server in servers], senders)
+
+
+def _holds(server: Server, node: Node) -> bool:
+    region = server.frame.region
+    return region.file is node.file and region.start <= node.start < region.end

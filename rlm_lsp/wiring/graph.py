@@ -1,0 +1,180 @@
+"""All the links from a frame, and all the mentions of a declaration."""
+
+import pkgutil
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from rlm_lsp.ir.nodes import Declaration, File, Node
+from rlm_lsp.ir.vocabulary import FUNCTION_KINDS
+from rlm_lsp.resolve.interface import Resolver
+from rlm_lsp.resolve.memo import memoized
+from rlm_lsp.resolve.values import UNKNOWN
+from rlm_lsp.wiring import calls
+from rlm_lsp.wiring.convention import Convention, Named
+from rlm_lsp.wiring.conventions import CONVENTIONS
+from rlm_lsp.wiring.frames import Built, Callback, Frame, Link, Mention, Type
+from rlm_lsp.wiring.sites import ERROR_DETOUR, Site, is_reached, sites_in
+from rlm_lsp.wiring.tokens import enter, method_of, tokens_anywhere, tokens_of
+
+_ASIDE = re.compile(
+    r"(?i)^_*(?:log|debug|warn|fatal|panic|die|abort|shutdown|teardown|on_?error|handle_?(?:error|exception))(?![a-z])"
+    r"|(?:error|exception|_log)$"
+)
+
+
+class Cold(NamedTuple):
+    """A call whose callee nothing tells us."""
+
+    call: Node
+    is_value: bool
+    """A variable's, as opposed to a member's that has too many namesakes."""
+
+
+class Links(NamedTuple):
+    known: list[Link]
+    cold: list[Cold]
+
+
+@memoized
+def links_from(resolver: Resolver, frame: Frame, is_wired: bool = True) -> Links:
+    """In the order of the source. Without `is_wired`, conventions are not asked."""
+    found, region = Links([], []), frame.region
+    conventions = conventions_for(resolver, region.file) if is_wired else []
+    if region.kind == "define" and region.declaration:
+        found.known.extend(link for it in conventions for link in it.links_around(region.declaration, frame))
+    for site in sites_in(region):
+        if not is_reached(resolver, site, frame):
+            continue
+        links = list(_links_of_site(resolver, site, frame, found.cold))
+        if site.node.kind in ("call", "new", "operation"):
+            wired = [link for convention in conventions for link in convention.links_of_call(site.node, frame)]
+            links += wired
+        detour = site.detour + (calls.handing_detour(resolver, site.closure.node) if site.closure and links else 0)
+        found.known.extend(link._replace(detour=link.detour + max(detour, _aside(link))) for link in links)
+    return found
+
+
+def _aside(link: Link) -> float:
+    """Logging, errors and shutdown are seldom the way that is meant."""
+    function = link.target.region.declaration
+    return ERROR_DETOUR if function and _ASIDE.search(function.name) else 0.0
+
+
+def _links_of_site(resolver: Resolver, site: Site, frame: Frame, cold: list[Cold]) -> Iterator[Link]:
+    node = site.node
+    if node.kind == "define" and node.declaration:
+        yield Link("callback", node, frame.at(node), doubt=0.3, detour=1.0)
+    elif node.kind in ("name", "member"):
+        yield from _links_of_word(resolver, node, frame)
+    elif node.kind != "operation":
+        links = list(calls.links_of_call(resolver, node, frame))
+        if holder := calls.held_callee(resolver, node):
+            links += calls.links_of_held(resolver, node, holder, frame)
+            cold += (
+                [Cold(node, True)] if not links and holder is node.callee and UNKNOWN in resolver.infer(holder) else []
+            )
+        if not links and calls.is_unresolved(resolver, node.callee):
+            links += _guesses(resolver, node, frame, cold)
+        yield from links
+
+
+def _guesses(resolver: Resolver, call: Node, frame: Frame, cold: list[Cold]) -> list[Link]:
+    word = call.callee
+    if (namesakes := calls.namesakes_of(resolver, word)) == []:
+        return []
+    if known := [token for token in tokens_of(resolver, word, frame) if isinstance(token, Callback)]:
+        return calls.links_to_values(resolver, call, tuple(known), frame, is_wide=True)
+    if namesakes and len(namesakes) <= calls.MAX_GUESSES:
+        return calls.guessed_links(resolver, call, frame, namesakes, len(namesakes))
+    cold.append(Cold(call, False))
+    return []
+
+
+def warm(resolver: Resolver, cold: Cold, frame: Frame, wanted: list[Declaration]) -> list[Link]:
+    """A call with too many namesakes to follow may still be of one that is wanted, which is worth a wider search."""
+    word = cold.call.callee
+    if cold.is_value or not wanted:
+        return []
+    holders = tokens_anywhere(resolver, word.children[0], frame) if word.kind == "member" else ()
+    types = [it.type if isinstance(it, Built) else it.declaration for it in holders if isinstance(it, Built | Type)]
+    if methods := [method for type_ in filter(None, types) for method in method_of(resolver, type_, word.text)]:
+        return calls.links_to_values(resolver, cold.call, tuple(methods), frame, is_wide=True)
+    return calls.guessed_links(resolver, cold.call, frame, wanted, len(resolver.paths_defining(word.text)))
+
+
+def _links_of_word(resolver: Resolver, word: Node, frame: Frame) -> Iterator[Link]:
+    """A property that is read or set, or a function that is handed on."""
+    if word.kind == "member" and not resolver.paths_defining(word.text):
+        return
+    candidates = calls.ours_in(resolver, word)
+    accessors = [found for found in candidates if found.declaration.kind == "property"]
+    for accessor in [
+        found for found in accessors if ("setter" in found.declaration.flags) == word.is_assigned
+    ] or accessors:
+        yield from calls.links_to_method(resolver, accessor, word, frame)
+    if accessors or word.is_assigned or not _is_handed_on(word):
+        return
+    detour = calls.handing_detour(resolver, word)
+    for candidate in candidates:
+        declared = candidate.declaration
+        if declared.kind in FUNCTION_KINDS:
+            links = calls.links_to_method(resolver, candidate, word, frame)
+            yield from (
+                link._replace(kind="callback", certainty="possible", doubt=link.doubt + 0.2, detour=detour)
+                for link in links
+            )
+        elif declared.kind == "parameter" or (declared.value and declared.value.kind == "define"):
+            held = (token for token in tokens_of(resolver, word, frame) if isinstance(token, Callback))
+            yield from (Link("callback", word, enter(resolver, it), doubt=0.2, detour=detour) for it in held)
+    is_argument = word.parent is not None and word.parent.kind in ("call", "new")
+    if not candidates and is_argument and word.kind == "member" and UNKNOWN in resolver.resolve(word):
+        namesakes = [found for found in calls.namesakes_of(resolver, word) or () if found.kind == "function"]
+        links = iter(
+            calls.guessed_links(resolver, word, frame, namesakes, 2 * len(namesakes)) if len(namesakes) < 3 else ()
+        )
+        yield from (link._replace(detour=detour) for link in links)
+
+
+def _is_handed_on(word: Node) -> bool:
+    """As opposed to being tested, or asked for an attribute."""
+    parent = word.parent
+    if not parent or parent.kind == "member":
+        return parent is not None and parent.call is not None
+    is_test = parent.kind in ("if", "is") and parent.children[0] is word
+    return not is_test and not (parent.kind == "operation" and parent.text in ("==", "!=", "not"))
+
+
+def conventions_for(resolver: Resolver, file: File | None = None) -> list[Convention]:
+    """Those that apply to a file's language, or with no file, all that the workspace may use."""
+    return _conventions(resolver, resolver.family_at(file.path) if file else "")
+
+
+@memoized
+def _conventions(resolver: Resolver, family: str) -> list[Convention]:
+    kinds = [pkgutil.resolve_name(f"{__package__}.conventions.{name}") for name in CONVENTIONS]
+    suited = (kind for kind in kinds if not family or not kind.families or family in kind.families)
+    return [
+        _instance(resolver, kind) for kind in suited if not kind.words or any(map(resolver.paths_holding, kind.words))
+    ]
+
+
+@memoized
+def _instance(resolver: Resolver, kind: type[Convention]) -> Convention:
+    return kind(resolver)
+
+
+@memoized
+def mentions_of(resolver: Resolver, declaration: Declaration) -> list[Mention]:
+    conventions = conventions_for(resolver, declaration.file)
+    return list(dict.fromkeys(mention for convention in conventions for mention in convention.mentions_of(declaration)))
+
+
+@memoized
+def mentions_around(resolver: Resolver, node: Node) -> list[Mention]:
+    conventions = conventions_for(resolver, node.file)
+    return list(dict.fromkeys(mention for convention in conventions for mention in convention.mentions_around(node)))
+
+
+def named(resolver: Resolver, text: str) -> list[Named]:
+    return [found for convention in conventions_for(resolver) for found in convention.named(text)]

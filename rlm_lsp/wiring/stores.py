@@ -1,0 +1,139 @@
+"""The expressions that are put into a field, a global or a parameter, wherever in the source that happens."""
+
+import re
+from typing import NamedTuple
+
+from rlm_lsp.base.limits import Limit
+from rlm_lsp.ir.nodes import Declaration, Node
+from rlm_lsp.resolve.definitions import declarations_named
+from rlm_lsp.resolve.hierarchy import is_member, overrides
+from rlm_lsp.resolve.interface import Resolver
+from rlm_lsp.resolve.memo import memoized
+from rlm_lsp.resolve.overloads import arguments_of, fill
+from rlm_lsp.resolve.search.references import references_in_source
+from rlm_lsp.resolve.values import Instance, candidates_in
+from rlm_lsp.syntax.categories import is_source
+
+HOLDERS = Limit(
+    150, "`{name}` is spelt in over {most} files, so what is stored in it or passed to it was not followed."
+)
+
+_ADDS = re.compile(r"(?i)(?:try|compute)?_?(?:append|push|add|set|put|insert|unshift|extend|update|offer|emplace)|<<")
+
+
+class Store(NamedTuple):
+    value: Node
+    is_element: bool = False
+    key: Node | None = None
+
+
+def uses_of(resolver: Resolver, declaration: Declaration) -> list[Node]:
+    """The words in source that refer to it. Doubtful ones count only if nothing else has the name."""
+    name = declaration.parent.name if declaration.kind == "constructor" and declaration.parent else declaration.name
+    if not name or declaration.file.is_library:
+        return []
+    is_shared = not declaration.scope.function or is_member(declaration)
+    if is_shared and not HOLDERS.allows(len(source_holding(resolver, name, declaration)), name=name):
+        return []
+    found = references_in_source(resolver, declaration)
+    is_unique = len(resolver.paths_defining(name)) <= 1
+    return [it.node for it in found if it.node and (is_unique or it.verdict.certainty != "possible")]
+
+
+def source_holding(resolver: Resolver, word: str, beside: Declaration | None = None) -> list[str]:
+    """The source files that spell a word. `beside` keeps those of one family of languages."""
+    paths = [path for path in resolver.paths_holding(word) if is_source(path)]
+    family = resolver.family_at(beside.file.path) if beside else ""
+    return [path for path in paths if not family or resolver.family_at(path) == family]
+
+
+@memoized
+def stores_into(resolver: Resolver, holder: Declaration) -> list[Store]:
+    """Without its initial value."""
+    targets = [*uses_of(resolver, holder), *([holder.node] if holder.node.is_assigned else [])]
+    return [*filter(None, map(_store_at, targets)), *map(Store, _by_position(resolver, holder))]
+
+
+def _store_at(node: Node) -> Store | None:
+    parent = node.parent
+    if node.kind == "labeled" and node.children:
+        return Store(node.children[0])
+    if not parent or parent.children[0] is not node:
+        return None
+    if parent.kind == "assign" or (parent.kind == "operation" and parent.text == "<<"):
+        return Store(parent.children[-1], is_element=parent.text == "<<")
+    if parent.kind == "index" and parent.parent:
+        key = parent.children[1] if len(parent.children) > 1 else None
+        inner = _store_at(parent)
+        return Store(inner.value, True, key) if inner else None
+    if parent.kind == "member" and (call := parent.call):
+        arguments = arguments_of(call)
+        if call.parent and call.parent.kind == "member" and (inner := _store_at(call)):
+            return inner._replace(key=arguments[0] if arguments else None)  # As in `get(key).append(value)`.
+        if arguments and _ADDS.match(parent.text):
+            return Store(arguments[-1], True, arguments[0] if len(arguments) > 1 else None)
+    return None
+
+
+def _by_position(resolver: Resolver, field: Declaration) -> list[Node]:
+    """From the initialisers that give a record's fields in order, with no names."""
+    record = field.parent
+    if field.kind != "field" or not record or not record.inner or record.inner.of_kind("constructor"):
+        return []
+    fields = record.inner.of_kind("field")
+    found = []
+    for use in uses_of(resolver, record) if field in fields else ():
+        variable = next((node.declaration for node in use.ancestors() if node.kind == "define"), None)
+        initial = use.call or (variable.value if variable and variable.type and variable.kind != "parameter" else None)
+        for made in (node for node in initial.walk() if node.kind in ("list", "new", "call")) if initial else ():
+            given = made.children if made.kind == "list" else made.arguments
+            if fields.index(field) < len(given) and given[0].kind != "labeled" and _makes(resolver, made, record):
+                found.append(given[fields.index(field)])
+    return found
+
+
+def _makes(resolver: Resolver, made: Node, record: Declaration) -> bool:
+    if made.kind == "list":
+        return made.children[0].kind not in ("list", "new")
+    return any(isinstance(value, Instance) and value.type is record for value in resolver.infer(made))
+
+
+@memoized
+def calls_to(resolver: Resolver, function: Declaration) -> list[Node]:
+    """The `call` and `new` nodes in source that may run it."""
+    return [use.call for use in uses_of(resolver, function) if use.call]
+
+
+@memoized
+def arguments_for(resolver: Resolver, parameter: Declaration) -> list[Node]:
+    """What callers pass. A decorator is passed the `define` node of what it decorates."""
+    function = parameter.parent
+    if not function:
+        return []
+    calls = calls_to(resolver, function)
+    found = [given for call in calls for given, filled in fill(function, arguments_of(call)) if filled is parameter]
+    if function.parameters[:1] == [parameter]:
+        factory = function.scope.function
+        applied = [*uses_of(resolver, function), *(calls_to(resolver, factory) if factory else ())]
+        found += (node.parent for node in applied if node.parent and is_decorator(node))
+    return found
+
+
+def is_decorator(node: Node) -> bool:
+    declared = node.parent.declaration if node.parent else None
+    return declared is not None and node in declared.decorators
+
+
+def redeclarations(resolver: Resolver, field: Declaration) -> list[Declaration]:
+    """The fields of subtypes that take its place."""
+    paths = source_holding(resolver, field.name, field)
+    namesakes = declarations_named(resolver, field.name, paths if len(paths) <= HOLDERS.most else [])
+    return [other for other in namesakes if is_member(other) and overrides(resolver, other, field)]
+
+
+def is_invoked(resolver: Resolver, parameter: Declaration) -> bool:
+    """Whether its own function calls it."""
+    function = parameter.parent
+    words = parameter.file.words_in((function.node.start, function.node.end)) if function else []
+    named = (word for word in words if word.text == parameter.name and word.kind == "name" and word.call)
+    return any(found.declaration is parameter for word in named for found in candidates_in(resolver.resolve(word)))

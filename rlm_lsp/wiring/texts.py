@@ -1,0 +1,58 @@
+"""Strings that are put together from parts, with a hole for each part that is not known."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from itertools import islice, product
+
+from rlm_lsp.ir.nodes import Node
+from rlm_lsp.wiring.frames import HOLE, Text, Tokens
+
+MAX_TEXTS = 8
+MAX_PARTS = 16
+MAX_CHARS = 300
+
+_PLACEHOLDER = re.compile(r"%(?:\(\w+\))?[\d.]*[a-zA-Z]|\{\d*(?::[^{}]*)?\}")
+_FORMATS = ("format", "Format", "Sprintf", "sprintf", "formatted")
+_JOINS = ("urljoin", "Join", "JoinPath", "Combine", "join")
+_KEEPS_TEXT = re.compile(r"(?i)to_?string|to_owned|into|as_str|to_sym|to_s|[lr]?strip|trim\w*|freeze|replace\w*")
+
+Evaluate = Callable[[Node], Tokens]
+
+
+def texts_in(tokens: Tokens) -> list[str]:
+    return [token.value for token in tokens if isinstance(token, Text)]
+
+
+def concatenation(parts: Sequence[Node], evaluate: Evaluate, separator: str = "") -> Tokens:
+    if len(parts) > MAX_PARTS:
+        return ()
+    return _known(map(separator.join, product(*(texts_in(evaluate(part)) or [HOLE] for part in parts))))
+
+
+def formatted(template: Node, arguments: Sequence[Node], evaluate: Evaluate) -> Tokens:
+    """As `%` and `format` fill a template."""
+    found = []
+    for text in texts_in(evaluate(template)):
+        given = (next(iter(texts_in(evaluate(argument))), HOLE) for argument in arguments)
+        found.append(_PLACEHOLDER.sub(lambda _, given=given: next(given, HOLE), text))  # type: ignore[misc]
+    return _known(found)
+
+
+def text_of_call(call: Node, evaluate: Evaluate) -> Tokens:
+    """Of a library's function that formats, joins or converts strings."""
+    callee, arguments = call.callee, call.arguments
+    receiver = callee.children[0] if callee.kind == "member" else None
+    if callee.text in _FORMATS:
+        if receiver and texts_in(evaluate(receiver)):
+            return formatted(receiver, arguments, evaluate)
+        return formatted(arguments[0], arguments[1:], evaluate) if arguments else ()
+    if callee.text in _JOINS and len(arguments) > 1:
+        return concatenation(arguments, evaluate, "/")
+    if callee.text == "concat" and receiver:
+        return concatenation((receiver, *arguments), evaluate)
+    return _known(texts_in(evaluate(receiver))) if receiver and _KEEPS_TEXT.fullmatch(callee.text) else ()
+
+
+def _known(texts: Iterable[str]) -> Tokens:
+    kept = (re.sub(f"{HOLE}+", HOLE, text) for text in islice(texts, MAX_TEXTS))
+    return tuple(Text(text) for text in dict.fromkeys(kept) if text != HOLE and len(text) <= MAX_CHARS)
