@@ -3,12 +3,11 @@
 import json
 import posixpath
 import re
-from os.path import commonprefix
 
 from rlm_lsp.base.limits import Limit
 from rlm_lsp.resolve.interface import Resolver
 from rlm_lsp.resolve.memo import memoized
-from rlm_lsp.resolve.paths import folder_of, joined
+from rlm_lsp.resolve.paths import folder_of, folders_above, joined
 
 INCLUDED = Limit(1500, "Only the nearest {most} of the headers that a file includes were followed.")
 
@@ -58,7 +57,8 @@ class Includes:
         if not is_quoted:
             usual = [path for path in found if posixpath.basename(f"/{path}".removesuffix(ending)) in _SEARCHED_FOLDERS]
             found = usual or (found if "/" in name or len(found) == 1 else [])
-        nearness = {path: len(commonprefix([path.split("/"), folder.split("/")])) for path in found}
+        above = set(folders_above(joined(folder, "_")))
+        nearness = {path: len(above.intersection(folders_above(path))) for path in found}
         nearest = max(nearness.values(), default=0)
         return [path for path in found if nearness[path] == nearest]
 
