@@ -4,7 +4,7 @@ import re
 
 from rlm_lsp.ir.nodes import Declaration, File
 from rlm_lsp.languages.cpp.modules import Includes, is_header
-from rlm_lsp.languages.cpp.namespaces import NAMESAKES, Namespaces, is_namespace, key_of, within
+from rlm_lsp.languages.cpp.namespaces import NAMESAKES, Namespaces, declared_in, is_namespace, key_of, within
 from rlm_lsp.resolve.hierarchy import owners
 from rlm_lsp.resolve.interface import Resolver
 from rlm_lsp.resolve.memo import recursive
@@ -54,14 +54,26 @@ class Linker:
     def twins_of(self, declared: Declaration) -> list[Declaration]:
         if declared.file.is_library or not declared.name:
             return []
-        if declared.kind in ("class", "alias"):  # As in `typedef struct cart {…} cart;`.
-            namesakes = (found for found in declared.scope.named(declared.name) if found.kind in ("class", "alias"))
-            return [found for found in namesakes if found.kind != declared.kind]
+        if declared.kind in ("class", "alias"):
+            return self._same_types(declared) if is_namespace(declared.scope) else []
         if is_prototype(declared) and len({body.file for body in self.bodies_of(declared)}) != 1:
             return list(self.bodies_of(declared))
         bodies = self.bodies_of(declared) if is_prototype(declared) else (declared,)
         prototypes = (found for found in self._namesakes(declared) if is_prototype(found))
         return [*bodies, *(found for found in prototypes if set(bodies).intersection(self.bodies_of(found)))]
+
+    def _same_types(self, declared: Declaration) -> list[Declaration]:
+        """The two names of `typedef struct cart cart;`, and what another arm of an `#if` defines in its place."""
+        name, path, closure = declared.name, declared.file.path, self._includes.closure
+        listed = self._namespaces.definitions(name, path)
+        paths = dict.fromkeys(found.path for found in listed if found.symbol.kind in ("struct", "class", "enum", "type"))
+        near = [other for other in NAMESAKES.take(list(paths), name=name) if other == path or other in closure(path) or path in closure(other)]
+        files = self.resolver.files([path, *near])
+        named = [found for file in files for found in file.derived(declared_in, name).get(key_of(declared.scope), ())]
+        named = [found for found in named if found.kind == "class" or (found.type and found.type.text == name)]
+        # Two programs may each complete one header's opaque type.
+        is_shared = len({found.file for found in named if found.kind == "class" and not is_header(found.file.path)}) > 1
+        return named if declared in named and not is_shared else []
 
     @recursive(())
     def bodies_of(self, prototype: Declaration) -> tuple[Declaration, ...]:
@@ -69,6 +81,7 @@ class Linker:
         found = [body for body in self._namesakes(prototype) if not is_prototype(body)]
         if prototype.file.language != "c" and prototype.kind in ("function", "constructor"):
             found = _with_signature(found, prototype)
+        found = [body for body in found if "private" in prototype.flags or "private" not in body.flags or body.owner]
         if own := [body for body in found if body.file is prototype.file]:
             return tuple(own)
         if "private" in prototype.flags and not is_header(prototype.file.path):

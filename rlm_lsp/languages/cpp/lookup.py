@@ -149,6 +149,8 @@ class Cpp(Language):
         if self._namespaces.is_common(lookup.name) and lookup.name not in _NUMBERS:
             return ANYTHING
         listed = self._namespaces.definitions(lookup.name)
+        if lookup.role == "value" and (found := self._namespaces.unlisted_constant(lookup)):
+            return found
         is_foreign = lookup.role == "type" and not any(it.symbol.kind in ("class", "struct", "type") for it in listed)
         return (External(lookup.name),) if is_foreign else ()
 

@@ -1,5 +1,7 @@
 """What a namespace holds under a name, as one file sees it. A namespace's key is its names joined by dots."""
 
+import re
+
 from rlm_lsp.base.limits import Limit
 from rlm_lsp.ir.nodes import Declaration, File, Node, Scope
 from rlm_lsp.languages.cpp.modules import Includes, is_header
@@ -116,6 +118,19 @@ class Namespaces:
         keys = list(dict.fromkeys(key for file in files for key in file.derived(declared_in, lookup.name)))
         found = candidates_for(declared for key in keys for declared in self._admitted(files, key, lookup))
         return found if len(keys) == 1 else doubted(found)
+
+    def unlisted_constant(self, lookup: Lookup) -> Resolution:
+        """An outline leaves out the constants of an enum that is written on one line."""
+        paths = self.resolver.paths_holding(lookup.name)
+        included = self._includes.closure(lookup.file.path)
+        headers = (path for path in paths if path in included and self._has_short_enum(path, lookup.name))
+        keys = [key_of(scope) for scope in lookup.node.scope.outward()] if lookup.node else [""]
+        files = self._files(list(headers), lookup)
+        return candidates_for(found for key in dict.fromkeys(keys) for found in self._admitted(files, key, lookup))
+
+    @memoized
+    def _has_short_enum(self, path: str, name: str) -> bool:
+        return bool(re.search(rf"\benum\b[^\n;]*\b{re.escape(name)}\b[^\n]*}}", self.resolver.text(path)))
 
     def _files(self, paths: list[str], lookup: Lookup) -> list[File]:
         return self.resolver.files(NAMESAKES.take(paths, name=lookup.name))
