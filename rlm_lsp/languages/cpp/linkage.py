@@ -66,8 +66,14 @@ class Linker:
         """The two names of `typedef struct cart cart;`, and what another arm of an `#if` defines in its place."""
         name, path, closure = declared.name, declared.file.path, self._includes.closure
         listed = self._namespaces.definitions(name, path)
-        paths = dict.fromkeys(found.path for found in listed if found.symbol.kind in ("struct", "class", "enum", "type"))
-        near = [other for other in NAMESAKES.take(list(paths), name=name) if other == path or other in closure(path) or path in closure(other)]
+        paths = dict.fromkeys(
+            found.path for found in listed if found.symbol.kind in ("struct", "class", "enum", "type")
+        )
+        near = [
+            other
+            for other in NAMESAKES.take(list(paths), name=name)
+            if other == path or other in closure(path) or path in closure(other)
+        ]
         files = self.resolver.files([path, *near])
         named = [found for file in files for found in file.derived(declared_in, name).get(key_of(declared.scope), ())]
         named = [found for found in named if found.kind == "class" or (found.type and found.type.text == name)]

@@ -160,6 +160,8 @@ class Cpp(Language):
             is_type = lookup.role == "type" and lookup.file.language != "c"
             others = [one for one in named if one.declaration.kind != "class"]
             found = tuple(others) if others and not is_type else found
+        if lookup.node and (fields := members.given_to_macro(self.resolver, lookup.node, found)) is not None:
+            return fields
         return self._finished(found, lookup)
 
     def _finished(self, found: Resolution, lookup: Lookup) -> Resolution:

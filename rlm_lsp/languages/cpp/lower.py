@@ -52,6 +52,8 @@ class CppLowering(DeclaratorLowering):
                 draft.value = self._macro_body(macro, parser, text)
         for word in self._prepared.tested:
             self.add("name", word, (), self._word(word), ("macro",))
+        for word in self._prepared.type_arguments if self.language == "c" else ():
+            self.add("name", word, (), self._word(word), ())
 
     def _macro_body(self, macro: Macro, parser: Parser, text: bytes) -> int:
         if not (words := words_in(text, macro.body)) and b'"' not in text[slice(*macro.body)]:

@@ -1,6 +1,7 @@
 """Makes the common uses of macros into valid C, with every byte at its offset."""
 
 import re
+from bisect import bisect_right
 from typing import NamedTuple
 
 from rlm_lsp.base.lines import Span
@@ -37,6 +38,8 @@ class Prepared(NamedTuple):
     macros: list[Macro]
     tested: list[Span]
     """The words of `#if` and `#undef`, and the macros that stand where no name may."""
+    type_arguments: list[Span]
+    """The words of a macro that stands for a type, as in `LIST_ENTRY(cart) next;`."""
     tags: set[int]
     """Where the names start that have lost their `struct`."""
     comments: list[Span]
@@ -53,25 +56,39 @@ def prepare(source: bytes) -> Prepared:
             blank(code, *found.span())
         elif len(found[0]) > 2:
             strings.append((found.start() + 1, found.end() - 1))
-    macros, tested = [], []
+    macros, tested, included = [], [], []
     for directive in DIRECTIVE.finditer(b"\n" + plain):
         start, end = directive_span(directive)
         rest = directive.start(2) - 1
-        if directive[1] != b"include":
+        if directive[1] == b"include":
+            included.append((rest, end))
+        else:
             blank(code, start, end)
         if directive[1] == b"define" and (head := _DEFINITION.match(plain, rest, end)):
             parameters = words_in(plain, head.span(2)) if head[2] else None
             macros.append(Macro((start, end), head.span(1), parameters, (head.end(), end)))
         elif directive[1].startswith((b"if", b"elif", b"undef")) and b"include" not in directive[2]:
-            tested += words_in(plain, (rest, end))
+            tested += (word for word in words_in(plain, (rest, end)) if plain[slice(*word)] != b"defined")
     tested += (words[0] for span in masked.leading_macros if (words := words_in(plain, span)))
     tags = _untag(code) | _untag(plain)
+    type_arguments = []
     for use in _AS_TYPE.finditer(bytes(code)):
         blank(code, *use.span(1))
+        type_arguments += words_in(plain, use.span(1))
+    comments, strings = _with_includes(comments, strings, included)
     for text in (code, plain):
         for loop in _LOOP.finditer(bytes(text)):
             text[loop.end()] = ord(";")
-    return Prepared(bytes(code), bytes(plain), masked.is_cpp, macros, tested, tags, comments, strings)
+    return Prepared(bytes(code), bytes(plain), masked.is_cpp, macros, tested, type_arguments, tags, comments, strings)
+
+
+def _with_includes(comments: list[Span], strings: list[Span], included: list[Span]) -> tuple[list[Span], list[Span]]:
+    """The path of an `#include` names nothing in the code, so it counts as a comment."""
+    ends = [end for span in included for end in span]
+    comments, strings = (
+        [span for span in spans if not bisect_right(ends, span[0]) % 2] for spans in (comments, strings)
+    )
+    return comments + included, strings
 
 
 def _untag(code: bytearray) -> set[int]:

@@ -1,5 +1,7 @@
 """The members of a class that its own body does not list by name, and what `->` and `[]` reach."""
 
+import re
+
 from rlm_lsp.ir.nodes import Declaration, Node
 from rlm_lsp.resolve.infer.protocols import take
 from rlm_lsp.resolve.interface import Lookup, Resolver
@@ -7,6 +9,7 @@ from rlm_lsp.resolve.members import inherited_member
 from rlm_lsp.resolve.values import (
     ANYTHING,
     Candidate,
+    Class,
     ExternalInstance,
     Instance,
     Resolution,
@@ -14,8 +17,11 @@ from rlm_lsp.resolve.values import (
     Value,
     Values,
     candidates_in,
+    merged,
     union,
 )
+
+_LIST_MACROS = re.compile(r"^(?:S?TAILQ|S?LIST|SIMPLEQ|CIRCLEQ|RB|SPLAY)_|container_of|^h?list_\w*entry|^rb_entry")
 
 
 def flattened(type_: Declaration, name: str) -> list[Declaration]:
@@ -76,3 +82,31 @@ def element_of(resolver: Resolver, node: Node) -> Values:
         )
         found.append((value,) if is_plain else take(resolver, node.file, "index", (value,)))
     return union(found) or ANYTHING
+
+
+def given_to_macro(resolver: Resolver, name: Node, found: Resolution) -> Resolution | None:
+    """In `TAILQ_REMOVE(&carts, cart, entry)`, `entry` is a field of another argument. None for any other name."""
+    call = name.parent
+    if not call or call.kind != "call" or name not in call.arguments[1:] or not _takes_field(resolver, call, name):
+        return None
+    if any(one.declaration.scope.function for one in candidates_in(found)) and name is not call.arguments[-1]:
+        return None
+    others = (argument for argument in call.arguments if argument.number < name.number)
+    values = (value for other in others for value in resolver.infer(other) if isinstance(value, Instance | Class))
+    wholes = [Instance(value.type) for value in values]
+    lookup = Lookup(name.text, name.file, "value")
+    fields = merged(candidates_in(inherited_member(resolver, whole, lookup)) for whole in wholes)
+    variables = [one for one in candidates_in(found) if one.declaration.scope.function]
+    return (*fields, *variables) if fields else None
+
+
+def _takes_field(resolver: Resolver, call: Node, argument: Node) -> bool:
+    if _LIST_MACROS.search(call.callee.text):
+        return True
+    position = call.arguments.index(argument)
+    named = candidates_in(resolver.resolve(call.callee)) if call.callee.text.isupper() else []
+    return any(
+        re.search(rf"(?:->|\.)\s*{re.escape(parameter.name)}\b", found.declaration.node.source)
+        for found in named
+        for parameter in found.declaration.parameters[position : position + 1]
+    )

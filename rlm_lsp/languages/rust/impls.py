@@ -24,26 +24,29 @@ from rlm_lsp.resolve.values import (
 )
 
 IMPL_FILES = Limit(200, "Only {most} of the files with an impl block for {name} were read.")
+_ASSOCIATED_TYPES = frozenset({"Output", "Item", "Error", "Err", "Target", "Value", "IntoIter", "Future"})
 
 
 @recursive(())
 def blocks_for(resolver: Resolver, type_: Declaration) -> tuple[Declaration, ...]:
-    files = [type_.file]
-    if not type_.file.is_library and not type_.scope.function:
-        files += resolver.files(_paths_with_impl(resolver, type_.name))
-    named = (block for file in dict.fromkeys(files) for block in file.derived(_by_name).get(type_.name, ()))
-    return tuple(block for block in named if block.owner and _names(resolver, block.owner, type_))
+    is_shared = not type_.file.is_library and not type_.scope.function
+    found: list[Declaration] = []
+    for name in [type_.name, *(_aliases(resolver, type_.name) if is_shared else ())]:
+        files = dict.fromkeys([type_.file, *resolver.files(_paths_with_impl(resolver, name) if is_shared else ())])
+        found += (block for file in files for block in file.derived(_by_name).get(name, ()))
+    return tuple(block for block in dict.fromkeys(found) if block.owner and _names(resolver, block.owner, type_))
 
 
 @recursive(())
 def blocks_of_trait(resolver: Resolver, trait: Declaration) -> tuple[Declaration, ...]:
-    files = resolver.files([trait.file.path, *_paths_with_impl(resolver, trait.name)])
-    named = (block for file in files for block in file.derived(_by_name).get(trait.name, ()))
+    names = [trait.name, *_aliases(resolver, trait.name)]
+    files = resolver.files([trait.file.path, *(path for name in names for path in _paths_with_impl(resolver, name))])
+    named = (block for file in files for name in names for block in file.derived(_by_name).get(name, ()))
     return tuple(block for block in named if block.bases and _names(resolver, block.bases[0], trait))
 
 
 def _names(resolver: Resolver, written: Node, type_: Declaration) -> bool:
-    return any(found.declaration is type_ for found in candidates_in(resolver.resolve(head_of(written))))
+    return any(isinstance(value, Instance) and value.type is type_ for value in resolver.instances_of(head_of(written)))
 
 
 def head_of(written: Node) -> Node:
@@ -64,6 +67,15 @@ def _paths_with_impl(resolver: Resolver, name: str) -> list[str]:
     header = re.compile(rf"\bimpl\b[^{{;]{{0,400}}?\b{re.escape(name)}\b")
     paths = (path for path in resolver.paths_holding(name) if path.endswith(".rs"))
     return IMPL_FILES.take((path for path in paths if header.search(resolver.text(path))), name=name)
+
+
+@memoized
+def _aliases(resolver: Resolver, name: str) -> list[str]:
+    """The other names that `type` and `as` give it, under which an `impl` may be written."""
+    alias = re.compile(rf"\btype (\w+)[^=;]{{0,80}}=\s*[\w:]*\b{re.escape(name)}\b|\b{re.escape(name)} as ([A-Z]\w*)")
+    texts = (resolver.text(path) for path in resolver.paths_holding(name) if path.endswith(".rs"))
+    names = {found[1] or found[2] for text in texts for found in alias.finditer(text)}
+    return sorted(names - _ASSOCIATED_TYPES - {name})
 
 
 @memoized

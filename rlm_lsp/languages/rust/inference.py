@@ -16,6 +16,7 @@ from rlm_lsp.resolve.values import (
     ANYTHING,
     Candidate,
     ExternalInstance,
+    ExternalResult,
     Foreign,
     Function,
     Instance,
@@ -25,7 +26,9 @@ from rlm_lsp.resolve.values import (
 )
 
 _OPERATORS = {"+": "add", "-": "sub", "*": "mul", "/": "div", "%": "rem", "|": "bitor", "&": "bitand", "^": "bitxor"}
-_STRING_MACROS = frozenset({"format", "concat", "stringify", "env", "include_str"})
+_STRING_MACROS = frozenset({"format", "concat", "stringify", "env", "include_str", "file", "module_path"})
+_PLAIN_MACROS = frozenset({"matches", "cfg", "line", "format_args", "json", "write", "writeln", "include_bytes"})
+"""Their results hold nothing of ours."""
 
 
 def is_variant(declaration: Declaration) -> bool:
@@ -132,6 +135,8 @@ def _macro_result(resolver: Resolver, call: Node) -> Values:
     name = call.callee.text
     if name in _STRING_MACROS:
         return builtin(resolver, call.file, "string")
+    if name in _PLAIN_MACROS:
+        return (ExternalResult(),)
     if name in ("vec", "dbg") and call.arguments:
         return resolver.infer(call.arguments[0])
     if name in ("try", "try_opt", "ready") and call.arguments:

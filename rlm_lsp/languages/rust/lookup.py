@@ -1,5 +1,6 @@
 """Rust's rules of lookup. Types, values, macros and fields each have names of their own."""
 
+import re
 from collections.abc import Mapping, Sequence
 from itertools import islice
 from typing import ClassVar
@@ -12,6 +13,7 @@ from rlm_lsp.languages.rust.modules import STANDARD_CRATES, Modules, module_arou
 from rlm_lsp.resolve.definitions import declarations_of
 from rlm_lsp.resolve.hierarchy import is_member
 from rlm_lsp.resolve.interface import Language, Lookup, Resolver
+from rlm_lsp.resolve.members import follow_aliases
 from rlm_lsp.resolve.memo import memoized, recursive
 from rlm_lsp.resolve.names import is_found, top_level
 from rlm_lsp.resolve.values import (
@@ -41,6 +43,7 @@ _ALWAYS_IN_VIEW = """bool char f32 f64 i8 i16 i32 i64 i128 isize u8 u16 u32 u64 
 _STANDARD_NAMES = frozenset(_ALWAYS_IN_VIEW.split())
 _STUBBED_CRATES = (*STANDARD_CRATES, "anyhow", "eyre", "once_cell", "parking_lot", "tokio", "futures", "indexmap")
 _CRATES = Module("::")
+_CALLS_ARGUMENT = re.compile(r"\.\s*\$\w+\s*\(|::\s*\$|\bfn\s+\$")
 _TYPE_NAMES = TYPE_KINDS | {"alias", "namespace", "type_parameter"}
 
 
@@ -124,6 +127,7 @@ class Rust(Language):
         return top_level(self.resolver, root, lookup) if root.named(lookup.name) else ()
 
     def refine_name(self, lookup: Lookup, found: Resolution) -> Resolution:
+        found = follow_aliases(self.resolver, found, lookup)  # The prelude imports `Some` and `Ok`.
         node, candidates = lookup.node, candidates_in(found)
         if not candidates and not is_found(found):
             # A library's glob import may hold any name, so that it proves nothing.
@@ -247,6 +251,8 @@ class Rust(Language):
     # Uses
 
     def may_mean(self, declaration: Declaration, node: Node) -> bool:
+        if "doubtful" in node.flags:
+            return not (declaration.kind == "function" and is_member(declaration) and self._is_mere_key(node))
         if node.kind == "member" and "path" not in node.flags and not is_member(declaration):
             return declaration.kind == "field"
         is_dotted_call = node.kind == "member" and "path" not in node.flags and "field" not in node.flags and node.call
@@ -254,6 +260,14 @@ class Rust(Language):
             return False
         is_in_macro = (function := node.scope.function) is not None and function.kind == "macro"
         return is_in_macro or self._is_visible(declaration, module_around(node.scope))
+
+    def _is_mere_key(self, node: Node) -> bool:
+        """As `day` is in `parsed!(day: 3)`, if that macro is ours and calls no method that it is given."""
+        call = next((above for above in node.ancestors() if above.kind == "call"), None)
+        if not call or node.kind != "name" or node.file.source[node.end : node.end + 2] != b": ":
+            return False
+        macros = [found.declaration for found in candidates_in(self.resolver.resolve(call.callee))]
+        return bool(macros) and not any(_CALLS_ARGUMENT.search(macro.node.source) for macro in macros)
 
     def is_bare_member(self, node: Node) -> bool:
         """A macro may make anything of a lone name."""

@@ -152,7 +152,8 @@ class ExpressionLowering(Lowering):
     def visit_tuple_expression(self, syntax: Syntax) -> int:
         return self.add("tuple", syntax, self.operands(syntax))
 
-    visit_tuple_type = visit_tuple_expression
+    def visit_tuple_type(self, syntax: Syntax) -> int:
+        return self.visit_tuple_expression(syntax) if child_of_type(syntax, ",") else self.only_child(syntax)
 
     def visit_array_expression(self, syntax: Syntax) -> int:
         elements = self.operands(syntax)

@@ -178,7 +178,7 @@ class Target:
     def _suits(self, declaration: Declaration, node: Node) -> bool:
         language = self._resolver.language(node.file)
         if "doubtful" in node.flags:
-            return True
+            return language.may_mean(declaration, node)
         if not language.admits(declaration, Lookup.of(node)) or not language.may_mean(declaration, node):
             return False
         call = node.call
