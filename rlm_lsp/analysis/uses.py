@@ -9,7 +9,7 @@ from rlm_lsp.analysis.statements import code_of
 from rlm_lsp.base.limits import Limit
 from rlm_lsp.ir.nodes import Declaration, Node
 from rlm_lsp.ir.vocabulary import ALIAS_KINDS, TYPE_KINDS
-from rlm_lsp.resolve.definitions import declarations_of, definition_around
+from rlm_lsp.resolve.definitions import declarations_of, definition_around, definition_of
 from rlm_lsp.resolve.search import subtypes
 from rlm_lsp.resolve.search.references import MAX_REFERENCES, Reference, find_references
 from rlm_lsp.resolve.search.verdicts import Certainty as Certainty
@@ -19,6 +19,8 @@ from rlm_lsp.syntax.categories import is_source
 from rlm_lsp.syntax.outline import Symbol
 
 MAX_USES = MAX_REFERENCES
+MAX_COMPARED_WITH_BODIES = 20
+"""Of more namesakes than this, prototypes are shown too, so that no file need be lowered."""
 IMPLEMENTED = Limit(10, "Implementations were looked up for only {most} of the {count} definitions.")
 
 Role = Literal["call", "import", "use"]
@@ -93,6 +95,19 @@ def distinct(program: Program, definitions: list[Definition]) -> list[Definition
     """Without the prototypes of what has a body among them."""
     ids = {target.id for target in targets_of(program, definitions)}
     return [definition for definition in definitions if definition.id in ids]
+
+
+def without_prototypes(program: Program, definitions: list[Definition]) -> list[Definition]:
+    """Leaves out each one whose body is among them."""
+
+    def is_prototype(definition: Definition) -> bool:
+        declared = [found for found in declarations_of(program, definition) if "abstract" in found.flags]
+        twins = (twin for found in declared for twin in program.language(found.file).twins_of(found))
+        return any("abstract" not in twin.flags and definition_of(twin) in definitions for twin in twins)
+
+    in_c = [definition for definition in definitions if program.family_at(definition.path) == "c"]
+    prototypes = set(filter(is_prototype, in_c)) if 1 < len(in_c) <= MAX_COMPARED_WITH_BODIES else set()
+    return [definition for definition in definitions if definition not in prototypes]
 
 
 def source_holders(program: Program, definition: Definition) -> list[str]:

@@ -31,10 +31,24 @@ def parts(resolver: Resolver, type_: Declaration) -> tuple[Declaration, ...]:
 
 @recursive(ANYTHING)
 def bases(resolver: Resolver, type_: Declaration) -> Values:
-    written = [base for part in parts(resolver, type_) or (type_,) for base in part.bases]
-    found = [value for base in written for value in resolver.instances_of(base)]
+    found = [base for part in parts(resolver, type_) or (type_,) for base in _written_bases(resolver, part)]
     found += resolver.language(type_.file).implicit_bases(type_)
     return tuple(base for base in dict.fromkeys(found) if not (isinstance(base, Instance) and base.type is type_))
+
+
+def _written_bases(resolver: Resolver, part: Declaration) -> Values:
+    """In `impl<U> Iterator<U> for Shelf<U>`, U is whatever Shelf calls its own variable."""
+    found = tuple(value for base in part.bases for value in resolver.instances_of(base))
+    extended = resolver.instances_of(part.owner) if found and part.owner and part.type_parameters else ()
+    renamed = tuple(
+        (value.declaration, (TypeVariable(own),))
+        for type_ in extended
+        if isinstance(type_, Instance)
+        for own, given in type_.bindings
+        for value in given
+        if own and isinstance(value, TypeVariable)
+    )
+    return substitute(found, renamed)
 
 
 @recursive(ANYTHING)

@@ -245,7 +245,8 @@ def targets_of(resolver: Resolver, definitions: list[Definition]) -> list[Target
     resolver.files(target.path for target in targets)
     kept: dict[Declaration, Target] = {}
     for target in sorted(targets, key=lambda it: all("abstract" in d.flags for d in it.declarations[:1])):
-        if twin := next((kept[found] for found in target.declarations if found in kept), None):
+        # Two programs' bodies may share a prototype, so only its own declaration joins a target to another.
+        if twin := next((kept[found] for found in target.declarations[:1] if found in kept), None):
             twin.definitions += target.definitions
             target.definitions = []
         else:

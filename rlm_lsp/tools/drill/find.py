@@ -8,6 +8,7 @@ from functools import cache
 from pathlib import PurePosixPath
 
 from rlm_lsp.analysis.program import program_of
+from rlm_lsp.analysis.uses import without_prototypes
 from rlm_lsp.base.limits import Limit, collecting
 from rlm_lsp.base.text import shorten
 from rlm_lsp.protocol import Advice, RlmError
@@ -184,7 +185,7 @@ def _drill_anywhere(workspace: Workspace, catalog: Catalog, scope: str, selector
         if selector.name != text.strip() and in_outlines(program, text, scope, with_labels=True):
             selector = Selector(name=text)
         name = selector.name
-        found = find_anywhere(workspace, program, selector, scope, with_labels=True)
+        found = without_prototypes(program, find_anywhere(workspace, program, selector, scope, with_labels=True))
         if not found and is_place(name):
             return Drill([], [f"{name} needs the path of a file."])
         if not found:
