@@ -49,7 +49,7 @@ def importers_of(program: Program, target: str, is_wanted: Callable[[str], bool]
     paths = sorted((path for path in paths if program.family_at(path) in families), key=lambda p: (not is_source(p), p))
     found: list[Use] = []
     for file in program.files(_affordable(program, paths)):
-        imports = [use for node in file.nodes_of_kind("import") if (use := _import_of(program, node, inside, target))]
+        imports = [use for node in _imports_in(file) if (use := _import_of(program, node, inside, target))]
         found += {use.line: use for use in imports}.values() or _first_use(program, file, spelt[file.path], inside)
     return found
 
@@ -65,7 +65,7 @@ def folders_used(program: Program, folders: dict[str, list[str]]) -> dict[str, l
     with collecting(pass_up=False):
         program.files(path for paths in samples.values() for path in paths)
         for folder, paths in samples.items():
-            imports = (node for file in program.files(paths) for node in file.nodes_of_kind("import"))
+            imports = (node for file in program.files(paths) for node in _imports_in(file))
             reached = (
                 next((homes[path] for path in _reached(program, node) if path in homes), None) for node in imports
             )
@@ -108,6 +108,14 @@ def _affordable(program: Program, paths: list[str]) -> list[str]:
     return paths
 
 
+def _imports_in(file: File) -> list[Node]:
+    """The names of one statement may share its `import` node, which has only the first of them as its parent."""
+    values = (alias.value for alias in file.declarations("import", "export"))
+    members = [value for value in values if value and value.kind == "member" and value.children]
+    shared = [member for member in members if member.children[0].kind == "import"]
+    return [*file.nodes_of_kind("import"), *(member for member in shared if member.children[0].parent is not member)]
+
+
 def _import_of(program: Program, node: Node, inside: set[str], target: str) -> Use | None:
     if not inside.isdisjoint(_reached(program, node)):
         return _use(node, RESOLVED)._replace(role="import")
@@ -121,7 +129,7 @@ def _reached(program: Program, node: Node) -> Iterator[str]:
     part: Node | None = node
     while part:
         for answer in program.resolve(part):
-            if isinstance(answer, Candidate):
+            if isinstance(answer, Candidate) and answer.is_certain:
                 yield answer.declaration.file.path
             elif isinstance(answer, Module):
                 yield from _files_of(program, answer.key, PurePosixPath(node.file.path).suffix)

@@ -69,7 +69,7 @@ def importers_reply(call: Call, program: Program, module: str, params: Reference
 def _row(path: str, uses: list[Use], width: int) -> str:
     lines = " ".join(f"L{line}" for line in sorted({use.line for use in uses})[:4])
     doubt = " (possible)" if all(use.certainty == "possible" for use in uses) else ""
-    code = "; ".join(dict.fromkeys(use.code for use in uses))
+    code = "; ".join(dict.fromkeys(use.code.rstrip(";") for use in uses))
     return f"{path} {lines}{doubt}" + (f": {shorten(code, width)}" if width else "")
 
 
