@@ -26,6 +26,8 @@ FEW_HITS = 4
 """With fewer hits than this, near spellings are added."""
 MANY_FILES = 10_000
 """With more files than this, near spellings cost too much to add to an exact hit."""
+FILES_COUNTED_WHOLE = 1000
+"""With more files than this, matches that a brief reply has no room for are not all counted."""
 LEAST_SIMILARITY = 75
 LEAST_SIMILARITY_BESIDE_HITS = 80
 INEXACT_NAMESAKES = 3
@@ -58,9 +60,11 @@ def search(workspace: Workspace, query: str, path: str, limit: int, brief: bool 
     if (place := parse_selector(query, workspace.read)).path and place.name:
         workspace, query, path = workspace.covering(place.path), place.name, place.path
     scope = workspace.resolve_scope(path)
-    catalog = workspace.quick_catalog()
+    is_swept = workspace.scanner.is_cheap
+    catalog = workspace.catalog() if is_swept else workspace.quick_catalog()
     result = find_symbols(catalog, query, scope, limit, brief)
-    are_current = [workspace.is_current(catalog, path) for path in {hit.path for hit in result.hits}]
+    unproved = set() if is_swept else {hit.path for hit in result.hits}
+    are_current = [workspace.is_current(catalog, path) for path in unproved]
     if result.hits and result.hits[0].match == "exact" and all(are_current) and "|" not in query:
         return result
     swept = workspace.catalog()
@@ -105,7 +109,8 @@ def _find_one(catalog: Catalog, query: str, scope: str, limit: int, brief: bool)
     if not name_part(query) or not NAME_CHARS.allows(len(query)):
         return SearchResult([], 0, True, catalog.progress_note)
     scan = NameScan(catalog, scope)
-    candidates = scan.containing(query)
+    is_costly = brief and len(catalog.files) > FILES_COUNTED_WHOLE
+    candidates = scan.containing(query, is_enough=lambda found: is_costly and _fill_a_brief_reply(found))
     is_pattern = "*" in query and not candidates
     if is_pattern:
         candidates = scan.matching(query.split("*"))
@@ -142,6 +147,13 @@ def _widened(scan: NameScan, query: str, candidates: list[GradedName], file_coun
     return candidates
 
 
+def _fill_a_brief_reply(candidates: list[GradedName]) -> bool:
+    code = [candidate for candidate in candidates if not candidate.is_label]
+    others = Counter(candidate.name for candidate in code if candidate.tier)
+    shown = sum(min(count, INEXACT_NAMESAKES) for count in others.values())
+    return others.total() < len(code) and shown > INEXACT_BESIDE_EXACT
+
+
 def _worth_showing(candidates: list[GradedName]) -> list[GradedName]:
     """An exact match is most likely what was wanted, so few others are shown beside it, and few of one name."""
     exact = [candidate for candidate in candidates if candidate.tier == 0]
@@ -160,7 +172,7 @@ def render_search(result: SearchResult, summaries: Iterable[str], budget: int) -
         return "No symbol or section has such a name."
 
     def more(shown: int) -> str:
-        count = f"{'' if result.is_total_exact else 'Over '}{result.total - shown:,}"
+        count = f"{'' if result.is_total_exact else 'At least '}{result.total - shown:,}"
         return f"{count} more; narrow the query or path." if result.total > shown else ""
 
     room = budget - len(more(0)) - 1

@@ -6,7 +6,8 @@ import heapq
 import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import cache, lru_cache, reduce
+from functools import lru_cache, reduce
+from itertools import chain
 from typing import Literal, NamedTuple
 
 from rlm_lsp.base.limits import Limit
@@ -60,6 +61,7 @@ class GradedName(NamedTuple):
         return self.name_rank >= LABEL_RANK
 
 
+_IsEnough = Callable[[list[GradedName]], bool]
 _Grade = Callable[[bytes], tuple[Match, float] | None]
 """How well a name matches, or None to drop it."""
 
@@ -73,22 +75,28 @@ def is_secondary(path: str) -> bool:
 class NameScan:
     def __init__(self, catalog: Catalog, scope: str) -> None:
         self._catalog, self._scope = catalog, scope
-        self._names = cache(catalog.names)
+        self._names: dict[int, bytes] = {}
+        """The lists that hold a candidate."""
         self._contents = catalog.vocabularies
         if scope:
             inside = {file.content_id for path, file in catalog.files.items() if is_within(path, scope)}
             self._contents = {key: vocabulary for key, vocabulary in self._contents.items() if key in inside}
         self.is_complete = True
 
-    def containing(self, text: str, among: Mapping[int, bytes] | None = None) -> list[GradedName]:
+    def containing(
+        self, text: str, among: Mapping[int, bytes] | None = None, is_enough: _IsEnough = lambda found: False
+    ) -> list[GradedName]:
+        """Names that only hold the text within them are left out if `is_enough` holds for the better matches."""
         part = name_part(text)
         holders = might_hold(self._contents if among is None else among, part)
-        tiers: list[tuple[bytes, _Grade]] = [
-            (whole_name(text), lambda name: ("exact", 0)),
-            (name_start(text), lambda name: ("prefix", 0) if name != part else None),
-            (part, lambda name: None if name.startswith(part) else ("substring", 0)),
-        ]
-        return self._up_to_limit(found for needle, grade in tiers for found in self._graded(holders, needle, grade))
+        exact = self._graded(holders, whole_name(text), lambda name: ("exact", 0))
+        by_start = self._graded(holders, name_start(text), lambda name: ("prefix", 0) if name != part else None)
+        better = self._up_to_limit(chain(exact, by_start))
+        if is_enough(better):
+            self.is_complete = False
+            return better
+        within = self._graded(holders, part, lambda name: None if name.startswith(part) else ("substring", 0))
+        return self._up_to_limit(chain(better, within))
 
     def qualified(self, qualifier: str, name: str) -> list[GradedName]:
         """The qualifier is a symbol in the same file, or else the module or a type that is defined elsewhere."""
@@ -141,7 +149,7 @@ class NameScan:
         return heapq.nsmallest(NEAR_SPELLINGS, found)
 
     def hit(self, candidate: GradedName) -> Hit | None:
-        index = symbol_index(self._names(candidate.content_id), candidate.offset)
+        index = symbol_index(self._names[candidate.content_id], candidate.offset)
         symbol = self._catalog.symbol(candidate.content_id, index)
         return Hit(candidate.path, symbol, MATCHES[candidate.tier]) if symbol else None
 
@@ -162,12 +170,13 @@ class NameScan:
     def _graded(
         self, contents: Mapping[int, bytes], needle: bytes, grade: _Grade, limit: Limit | None = None
     ) -> Iterator[GradedName]:
-        entries = (
-            (key, entry) for key in might_hold(contents, needle) for entry in find_names(self._names(key), needle)
-        )
-        for content_id, entry in limit.take(entries) if limit else entries:
-            if found := grade(entry.name):
+        lists = self._catalog.names(might_hold(contents, needle))
+        entries = ((key, names, entry) for key, names in lists for entry in find_names(names, needle))
+        for content_id, names, (name, name_rank, offset) in limit.take(entries) if limit else entries:
+            if found := grade(name):
+                self._names[content_id], tier = names, MATCHES.index(found[0])
                 for path in self._catalog.paths_of(content_id):
-                    if is_within(path, self._scope):
-                        rank = (MATCHES.index(found[0]), found[1], is_secondary(path), entry.name_rank, len(entry.name))
-                        yield GradedName(*rank, path, entry.offset, content_id, entry.name)
+                    if not self._scope or is_within(path, self._scope):
+                        yield GradedName(
+                            tier, found[1], is_secondary(path), name_rank, len(name), path, offset, content_id, name
+                        )

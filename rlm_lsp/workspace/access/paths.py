@@ -21,6 +21,8 @@ def relative_path(root: Path, given: str, extra_roots: Sequence[Path] = ()) -> s
 
     A path in one of `extra_roots` stays absolute.
     """
+    if not given:
+        return ""
     try:
         literal = root / given
         spelt = literal if os.path.lexists(literal) else root / given.strip().replace("\\", "/")

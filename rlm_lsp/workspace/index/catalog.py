@@ -2,14 +2,17 @@
 
 import sqlite3
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from functools import cached_property
+from itertools import islice
 from typing import Any, TypeVar, cast
 
 from rlm_lsp.syntax.outline import Outline, Symbol
 from rlm_lsp.workspace.index.name_list import might_hold, whole_name
 from rlm_lsp.workspace.index.store import IndexedFile, Store
+
+NAME_LISTS_AT_ONCE = 32
 
 T = TypeVar("T")
 
@@ -60,14 +63,16 @@ class Catalog:
         """By content. See `name_list`."""
         return self._store.vocabularies(self._paths)
 
-    def names(self, content_id: int) -> bytes:
-        """See `name_list`."""
-        return self._store.names(content_id)
+    def names(self, content_ids: Iterable[int]) -> Iterator[tuple[int, bytes]]:
+        """Yields each content's name list, loading a few at a time. See `name_list`."""
+        remaining = iter(content_ids)
+        while batch := list(islice(remaining, NAME_LISTS_AT_ONCE)):
+            yield from self._store.names(batch).items()
 
     def paths_defining(self, name: str) -> list[str]:
         """The files with a symbol of this bare name, in any letter case."""
         needle = whole_name(name)
-        contents = (it for it in might_hold(self.vocabularies, needle) if needle in self.names(it))
+        contents = (key for key, names in self.names(might_hold(self.vocabularies, needle)) if needle in names)
         return sorted(path for content_id in contents for path in self._paths[content_id])
 
     def definitions(self, name: str) -> list[tuple[str, Symbol]]:

@@ -38,8 +38,9 @@ CREATE TABLE IF NOT EXISTS listing (id INTEGER PRIMARY KEY, packed BLOB NOT NULL
 
 UNUSED_SECONDS = 600
 OUTLINES_KEPT = 128
-LARGEST_OUTLINE_KEPT = 30_000
-"""In packed bytes. Generated headers with huge outlines would otherwise fill the memory."""
+LARGE_OUTLINES_KEPT = 2
+LARGE_OUTLINE = 30_000
+"""In packed bytes. Few are kept, since generated headers would fill the memory."""
 BRIEF_WAIT_SECONDS = 0.02
 
 
@@ -166,10 +167,9 @@ class Store:
         finally:
             self.file.lock.release()
 
-    def names(self, content_id: int) -> bytes:
+    def names(self, content_ids: Iterable[int]) -> dict[int, bytes]:
         with self.file.connection() as db:
-            row = db.execute("SELECT names FROM name_lists WHERE id = ?", (content_id,)).fetchone()
-            return bytes(row[0]) if row else b""
+            return dict(db.execute(f"SELECT id, names FROM name_lists WHERE id IN ({','.join(map(str, content_ids))})"))
 
     def vocabularies(self, content_ids: Collection[int]) -> dict[int, bytes]:
         """An id never changes its meaning, so only new ones are loaded."""
@@ -226,7 +226,8 @@ def _add_content(db: sqlite3.Connection, update: Update) -> IndexedFile | None:
 
 
 _unpack_and_keep = functools.lru_cache(OUTLINES_KEPT)(unpack_outline)
+_unpack_and_keep_large = functools.lru_cache(LARGE_OUTLINES_KEPT)(unpack_outline)
 
 
 def _unpack(packed: bytes) -> Outline:
-    return _unpack_and_keep(packed) if len(packed) <= LARGEST_OUTLINE_KEPT else unpack_outline(packed)
+    return (_unpack_and_keep if len(packed) <= LARGE_OUTLINE else _unpack_and_keep_large)(packed)
