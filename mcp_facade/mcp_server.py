@@ -75,7 +75,8 @@ async def _call(client: LspClient, name: str, arguments: dict[str, Any], on_prog
     async def ask() -> str:
         reply = asyncio.wrap_future(client.request(tool.request.method, params, on_progress))
         try:
-            return str((await asyncio.wait_for(reply, CALL_SECONDS))["text"])
+            async with asyncio.timeout(CALL_SECONDS):
+                return str((await reply)["text"])
         except TimeoutError:
             raise RlmError(f"No answer in {CALL_SECONDS} s. Check get_status, and try again.") from None
 

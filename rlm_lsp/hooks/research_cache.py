@@ -6,13 +6,13 @@ import hashlib
 import json
 import logging
 import math
-import os
 import time
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from rlm_lsp import __version__
+from rlm_lsp.base.drafts import replacing
 from rlm_lsp.base.user_data import workspace_folder
 from rlm_lsp.hooks.research import Place, Research
 from rlm_lsp.protocol import RlmError
@@ -48,11 +48,10 @@ class ResearchCache:
         if not self._settings.cache_ttl:
             return
         entry = {"made_by": self._made_by, "research": dataclasses.asdict(research), "embedding": embedding}
-        draft = self._folder / f"draft-{os.getpid()}"
         try:
             self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            draft.write_text(json.dumps(entry), encoding="ascii")
-            draft.replace(self._file_for(prompt))
+            with replacing(self._file_for(prompt)) as draft:
+                draft.write_text(json.dumps(entry), encoding="ascii")
             newest_first = sorted(self._folder.iterdir(), key=lambda file: -file.stat().st_mtime)
             for file in {*newest_first[MOST_ENTRIES:], *filter(self._has_expired, newest_first)}:
                 file.unlink(missing_ok=True)

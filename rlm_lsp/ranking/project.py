@@ -2,13 +2,13 @@
 
 import contextlib
 import json
-import os
 from collections import defaultdict
 from collections.abc import Mapping
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
+from rlm_lsp.base.drafts import replacing
 from rlm_lsp.base.user_data import workspace_folder
 from rlm_lsp.syntax.words import terms_of
 from rlm_lsp.workspace.scan.git import GitError, git_text
@@ -72,10 +72,8 @@ def _history_at(root: Path, head: str, kept: Path) -> History:
     with contextlib.suppress(OSError, ValueError, TypeError, KeyError):
         return History(json.loads(kept.read_bytes())[head])
     commits = _read_commits(root, head)
-    with contextlib.suppress(OSError):
-        draft = kept.with_suffix(f".{os.getpid()}")
+    with contextlib.suppress(OSError), replacing(kept) as draft:
         draft.write_text(json.dumps({head: commits}), encoding="ascii")
-        draft.replace(kept)
     return History(commits)
 
 

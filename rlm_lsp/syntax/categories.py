@@ -56,6 +56,7 @@ _TRANSLATED = re.compile(
 _IN_ENGLISH = re.compile(r"(?:^|[/._-])en(?:[-_]us)?[/.]|\.pot$|/values/|(?:messages|labels|strings|bundle)\.prop")
 
 
+@lru_cache(maxsize=20_000)
 def category_of(path: str) -> Category:
     """The category of a path that is relative to the workspace and joined by "/"."""
     if _is_asset(path):

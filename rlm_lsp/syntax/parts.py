@@ -1,14 +1,10 @@
 """Turns the byte ranges that a format's reader finds into nested symbols."""
 
-from bisect import bisect_right
 from collections.abc import Iterable
-from io import BytesIO
-from itertools import accumulate
 
+from rlm_lsp.base.lines import LineTable, Span
 from rlm_lsp.base.text import shorten
 from rlm_lsp.syntax.outline import Kind, Symbol
-
-Span = tuple[int, int]
 
 MAX_NAME = 200
 MAX_SIGNATURE = 120
@@ -23,7 +19,7 @@ class Parts:
 
     def __init__(self, text: str) -> None:
         self.source = text.encode(errors="replace")
-        self._line_starts = list(accumulate(map(len, BytesIO(self.source)), initial=0))
+        self._lines = LineTable(self.source)
         self._symbols: list[Symbol] = []
 
     def __len__(self) -> int:
@@ -31,10 +27,10 @@ class Parts:
 
     @property
     def is_minified(self) -> bool:
-        return len(self.source) > _MINIFIED_LINE * len(self._line_starts)
+        return len(self.source) > _MINIFIED_LINE * len(self._lines.starts)
 
     def line(self, offset: int) -> int:
-        return max(min(bisect_right(self._line_starts, offset), len(self._line_starts) - 1), 1)
+        return max(min(self._lines.line_of(offset), len(self._lines.starts) - 1), 1)
 
     def text(self, start: int, end: int) -> str:
         """On one line, and no more than a name or a signature can use."""
@@ -68,7 +64,7 @@ class Parts:
         if comment_marks:
             doc = self._comment_above(start, comment_marks)
         start_line, name_line, end_line = self.line(start), self.line(name_start), self.line(max(end - 1, start))
-        starts = self._line_starts
+        starts = self._lines.starts
         name_line_end = self.source.find(b"\n", name_start, end)
         name_end = min(name_span[1], end if name_line_end < 0 else name_line_end)
         self._symbols.append(
@@ -105,12 +101,12 @@ class Parts:
         """In embedded code, a 0 stands for a template's tag or a notebook's magic."""
         if not symbol.signature.endswith("= 0"):
             return symbol
-        start = self._line_starts[symbol.name_line - 1] + symbol.name_end_column
-        value = self.text(start, self._line_starts[symbol.name_line]).partition("=")[2].strip().partition(";")[0]
+        start = self._lines.starts[symbol.name_line - 1] + symbol.name_end_column
+        value = self.text(start, self._lines.starts[symbol.name_line]).partition("=")[2].strip().partition(";")[0]
         return symbol._replace(signature=shorten(symbol.signature[:-1] + value, MAX_SIGNATURE))
 
     def _comment_above(self, start: int, marks: tuple[bytes, ...]) -> str:
-        starts, line = self._line_starts, self.line(start)
+        starts, line = self._lines.starts, self.line(start)
         indent = self.source[starts[line - 1] : start]
         if indent and not indent.isspace():
             return ""

@@ -2,10 +2,10 @@
 
 import contextlib
 import json
-import os
 import shutil
 from pathlib import Path
 
+from rlm_lsp.base.drafts import replacing
 from rlm_lsp.protocol import RlmError
 
 
@@ -71,13 +71,8 @@ class TextFile:
 
     def _replace(self, target: Path, text: str) -> None:
         target.parent.mkdir(parents=True, exist_ok=True)
-        draft = target.with_name(f"{target.name}.rlm-lsp-{os.getpid()}")
-        try:
-            draft.touch(0o600 if target.exists() or target.name == ".claude.json" else 0o666, exist_ok=False)
+        with replacing(target, 0o600 if target.exists() or target.name == ".claude.json" else 0o666) as draft:
             draft.write_text(text, encoding=self._encoding, errors="surrogateescape", newline=self._newline)
             with contextlib.suppress(FileNotFoundError):
                 shutil.copymode(target, draft)
             self._check_unchanged()
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)

@@ -2,11 +2,10 @@
 
 import dataclasses
 import json
-import os
-import tempfile
 from pathlib import Path
 from typing import Any
 
+from rlm_lsp.base.drafts import replacing
 from rlm_lsp.llm.calls import one_line
 from rlm_lsp.llm.page_index.process import PageIndexRunner
 from rlm_lsp.syntax.documents.sections import MAX_TITLE, Heading, sections
@@ -44,9 +43,8 @@ class Layouts:
         with runner.running({"task": "headings"}, pdf) as child:
             [message] = child.messages()
         self._folder.mkdir(parents=True, exist_ok=True)
-        with tempfile.NamedTemporaryFile("w", dir=self._folder, delete=False) as draft:
-            json.dump(message["headings"], draft)
-        os.replace(draft.name, self._file(source))
+        with replacing(self._file(source)) as draft:
+            draft.write_text(json.dumps(message["headings"]), encoding="ascii")
 
     def _file(self, source: SourceFile) -> Path:
         return self._folder / f"{source.digest.hex()}.json"

@@ -11,12 +11,11 @@ from typing import get_args
 
 from tree_sitter import Node, QueryCursor
 
+from rlm_lsp.base.lines import Span
 from rlm_lsp.syntax.code import c_declarators
 from rlm_lsp.syntax.code.grammars import query_of
 from rlm_lsp.syntax.code.reshaping import Match, reshape
 from rlm_lsp.syntax.outline import VALUE_KINDS, Kind
-
-Span = tuple[int, int]
 
 _KINDS = frozenset(get_args(Kind))
 # A query's cost grows with the square of the depth, so it goes no deeper than this.

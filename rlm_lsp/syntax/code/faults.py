@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 
 from tree_sitter import Node, Parser
 
-from rlm_lsp.syntax.code.captures import Span
+from rlm_lsp.base.lines import Span
 from rlm_lsp.syntax.code.grammars import grammar_of
 
 _MAX_SOURCE = 400_000

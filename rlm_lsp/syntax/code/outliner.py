@@ -3,11 +3,10 @@
 import re
 from bisect import bisect_right
 from dataclasses import replace
-from io import BytesIO
-from itertools import accumulate
 from typing import Literal
 
-from rlm_lsp.syntax.code.captures import Captures, Declaration, Span
+from rlm_lsp.base.lines import LineTable, Span
+from rlm_lsp.syntax.code.captures import Captures, Declaration
 from rlm_lsp.syntax.code.doc_text import doc_text
 from rlm_lsp.syntax.code.masks.blanking import text_end
 from rlm_lsp.syntax.code.names import owner_name, plain_name
@@ -58,17 +57,14 @@ class _Builder:
         self._source = source
         self._found = found
         self._trivia = Trivia(source, found)
-        self._line_starts = list(accumulate(map(len, BytesIO(source)), initial=0))
-
-    def line(self, offset: int) -> int:
-        return bisect_right(self._line_starts, offset)
+        self._lines = LineTable(source)
 
     def line_ranges(self, spans: list[Span]) -> list[tuple[int, int]]:
         """The first and last lines of spans in source order, with neighbours joined."""
         ranges: list[tuple[int, int]] = []
         for start, end in spans:
-            last = self.line(max(text_end(self._source, end) - 1, 0))
-            first = min(self.line(start), last)
+            last = self._lines.line_of(max(text_end(self._source, end) - 1, 0))
+            first = min(self._lines.line_of(start), last)
             if ranges and first <= ranges[-1][1] + 1:
                 first = ranges.pop()[0]
             ranges.append((first, last))
@@ -113,7 +109,7 @@ class _Builder:
 
     def _folds(self, kind: Literal["imports", "comment"], spans: list[Span], min_lines: int) -> list[Fold]:
         long = [(start, end) for start, end in spans if self._source.count(b"\n", start, end) + 1 >= min_lines]
-        return [Fold(kind, self.line(start), self.line(end)) for start, end in long]
+        return [Fold(kind, self._lines.line_of(start), self._lines.line_of(end)) for start, end in long]
 
     def _joined_clauses(self) -> list[Declaration]:
         if not any(each.is_clause for each in self._found.definitions.values()):
@@ -144,7 +140,7 @@ class _Builder:
         return [(start, -end, definition) for start, end, _, _, definition in entries]
 
     def _symbol(self, definition: Declaration, start: int, end: int, parent: Symbol | None, is_local: bool) -> Symbol:
-        source, line_starts = self._source, self._line_starts
+        source, line_starts = self._source, self._lines.starts
         name_start, name_end = definition.name
         spelling = source[name_start:name_end].decode(errors="replace")
         language = self._language_name

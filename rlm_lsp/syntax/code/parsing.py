@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 from tree_sitter import Node, Parser
 
-from rlm_lsp.syntax.code.captures import Captures, Span, capture
+from rlm_lsp.base.lines import Span
+from rlm_lsp.syntax.code.captures import Captures, capture
 from rlm_lsp.syntax.code.grammars import grammar_of
 from rlm_lsp.syntax.code.masks.python_bodies import SMALLEST_WORTH_SKIMMING, skim
 from rlm_lsp.syntax.code.masks.rust_macros import without_item_macros

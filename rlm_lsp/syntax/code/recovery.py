@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from tree_sitter import Node, Parser
 
-from rlm_lsp.syntax.code.captures import Captures, Declaration, Span, capture
+from rlm_lsp.base.lines import Span
+from rlm_lsp.syntax.code.captures import Captures, Declaration, capture
 from rlm_lsp.syntax.code.faults import errors_in, faulty_spans, is_harmless
 from rlm_lsp.syntax.code.grammars import grammar_of
 from rlm_lsp.syntax.code.masks.blanking import blank, text_end

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from rlm_lsp.syntax.code.captures import Declaration, Span
+from rlm_lsp.base.lines import Span
+from rlm_lsp.syntax.code.captures import Declaration
 from rlm_lsp.syntax.code.signatures import one_line, split_list
 
 _MAX_WHOLE = 60

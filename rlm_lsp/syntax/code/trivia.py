@@ -3,7 +3,8 @@
 import re
 from bisect import bisect_left
 
-from rlm_lsp.syntax.code.captures import Captures, Span
+from rlm_lsp.base.lines import Span
+from rlm_lsp.syntax.code.captures import Captures
 from rlm_lsp.syntax.code.masks.blanking import text_end
 
 _SPACE = re.compile(rb"\s*")

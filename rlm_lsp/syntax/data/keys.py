@@ -4,9 +4,10 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from rlm_lsp.base.lines import Span
 from rlm_lsp.base.text import shorten
 from rlm_lsp.syntax.outline import Outline
-from rlm_lsp.syntax.parts import Parts, Span
+from rlm_lsp.syntax.parts import Parts
 
 MAX_CHARS = 1_000_000
 MAX_KEYS = 1000

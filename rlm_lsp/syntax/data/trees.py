@@ -7,10 +7,11 @@ from importlib import import_module
 
 from tree_sitter import Language, Node, Parser
 
+from rlm_lsp.base.lines import Span
 from rlm_lsp.syntax.code.masks.blanking import blanked
 from rlm_lsp.syntax.data.keys import LABEL_KEYS, MAX_ITEMS, MAX_UNNAMED_ITEMS, Key, assignment, is_bulk, key_outline
 from rlm_lsp.syntax.outline import Outline
-from rlm_lsp.syntax.parts import Parts, Span
+from rlm_lsp.syntax.parts import Parts
 
 _PAIRS = {"pair", "block_mapping_pair", "flow_pair"}
 _MAPPINGS = {"object", "block_mapping", "flow_mapping", "inline_table", "table", "table_array_element"}

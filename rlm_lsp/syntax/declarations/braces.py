@@ -3,9 +3,10 @@
 import re
 from dataclasses import dataclass
 
+from rlm_lsp.base.lines import Span
 from rlm_lsp.syntax.code.doc_text import doc_text
 from rlm_lsp.syntax.outline import Kind, Outline
-from rlm_lsp.syntax.parts import MAX_DEPTH, Parts, Span
+from rlm_lsp.syntax.parts import MAX_DEPTH, Parts
 
 MAX_RULES = 2000
 

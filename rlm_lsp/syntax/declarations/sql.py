@@ -2,9 +2,10 @@
 
 import re
 
+from rlm_lsp.base.lines import Span
 from rlm_lsp.syntax.code.masks.blanking import blanked
 from rlm_lsp.syntax.outline import Kind, Outline
-from rlm_lsp.syntax.parts import Parts, Span
+from rlm_lsp.syntax.parts import Parts
 
 _KINDS: dict[bytes, Kind] = {
     b"table": "struct",

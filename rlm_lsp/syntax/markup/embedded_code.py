@@ -4,11 +4,11 @@ import re
 
 from tree_sitter import Parser
 
+from rlm_lsp.base.lines import Span
 from rlm_lsp.syntax.code.grammars import grammar_of
 from rlm_lsp.syntax.code.masks.blanking import blanked
 from rlm_lsp.syntax.formats import Code
 from rlm_lsp.syntax.markup.scanner import Markup, scan
-from rlm_lsp.syntax.parts import Span
 
 _GRAMMARS = {b"ts": "typescript", b"typescript": "typescript", b"tsx": "tsx"}
 _TEMPLATE_TAG = re.compile(rb"(\{\{.*?\}\})|\{%.*?%\}|\{#.*?#\}")

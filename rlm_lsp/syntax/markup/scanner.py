@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from rlm_lsp.syntax.parts import Span
+from rlm_lsp.base.lines import Span
 
 _NEXT = rb"<!--(?s:.*?)(?:-->|\Z)|<(?P<tag>[A-Za-z][\w:.-]*+)"
 _NEXT_IN = {

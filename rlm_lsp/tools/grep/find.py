@@ -6,7 +6,6 @@ import threading
 import time
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field
-from functools import lru_cache
 from typing import NamedTuple
 
 from rlm_lsp.protocol import RlmError
@@ -126,15 +125,12 @@ def find_lines(
     return found
 
 
-@lru_cache(maxsize=20_000)
-def _category(path: str) -> Category:
-    return category_of(path)
-
-
 def category_in(catalog: Catalog, path: str) -> Category:
     """Minified and big files are assets wherever they are."""
     file = catalog.files.get(path)
-    return "asset" if file and (file.traits & Trait.WORDS_ONLY.value or file.problem == TOO_LARGE) else _category(path)
+    return (
+        "asset" if file and (file.traits & Trait.WORDS_ONLY.value or file.problem == TOO_LARGE) else category_of(path)
+    )
 
 
 def _that_could_match(catalog: Catalog, paths: list[str], pattern: Pattern) -> list[str]:

@@ -6,7 +6,7 @@ import heapq
 import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import lru_cache, reduce
+from functools import reduce
 from itertools import chain
 from typing import Literal, NamedTuple
 
@@ -66,7 +66,6 @@ _Grade = Callable[[bytes], tuple[Match, float] | None]
 """How well a name matches, or None to drop it."""
 
 
-@lru_cache(maxsize=20_000)
 def is_secondary(path: str) -> bool:
     """Tests, docs, copies of all kinds, and files that only declare what another implements."""
     return not is_source(path) or path.endswith(_DECLARATION_FILES)

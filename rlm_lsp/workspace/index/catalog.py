@@ -60,8 +60,8 @@ class Catalog:
 
     @cached_property
     def vocabularies(self) -> Mapping[int, bytes]:
-        """By content. See `name_list`."""
-        return self._store.vocabularies(self._paths)
+        """By content, for those that have names. See `name_list`."""
+        return {key: words for key, words in self._store.vocabularies(self._paths).items() if words != b"__"}
 
     def names(self, content_ids: Iterable[int]) -> Iterator[tuple[int, bytes]]:
         """Yields each content's name list, loading a few at a time. See `name_list`."""

@@ -50,7 +50,8 @@ def might_hold(vocabularies: Mapping[int, bytes], needle: bytes) -> Mapping[int,
     # Each piece keeps the underscores beside it, which makes it rarer.
     pieces = [piece for piece in needle.replace(b"_", b"_\0_").split(b"\0") if piece.strip(b"_")]
     for piece in sorted(pieces, key=len, reverse=True):
-        vocabularies = {key: vocabulary for key, vocabulary in vocabularies.items() if piece in vocabulary}
+        # For bytes, `in` first tries its operand as a number, which costs more than the search.
+        vocabularies = {key: vocabulary for key, vocabulary in vocabularies.items() if vocabulary.find(piece) >= 0}
     return vocabularies
 
 

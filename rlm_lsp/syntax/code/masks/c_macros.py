@@ -2,7 +2,7 @@
 
 import re
 
-from rlm_lsp.syntax.code.captures import Span
+from rlm_lsp.base.lines import Span
 from rlm_lsp.syntax.code.masks.blanking import blank
 
 _NAME = rb"(?:[A-Z][A-Z0-9_]{2,}|_[A-Z][A-Z0-9_]+|__[a-z_]+|[A-Z]{2}\w*_API)\b"

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from rlm_lsp.syntax.code.captures import Span
+from rlm_lsp.base.lines import Span
 from rlm_lsp.syntax.code.masks.blanking import blank, blanked
 from rlm_lsp.syntax.code.masks.c_macros import stray_macros
 from rlm_lsp.syntax.code.masks.conditionals import COMMENT_OR_STRING, DIRECTIVE, directive_span, unusable_arms

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
-from rlm_lsp.syntax.code.captures import Span
+from rlm_lsp.base.lines import Span
 from rlm_lsp.syntax.code.masks.blanking import blank, blanked
 
 DIRECTIVE = re.compile(rb"\n[ \t]*+#[ \t]*(\w*)((?:[^\n\\]++|\\.?)*+)", re.S)
