@@ -176,7 +176,7 @@ class GrepParams(Params):
     "tools.references.handler:handle",
     Tool(
         "rlm_refs",
-        "Every use of a symbol, under its caller, resolved through imports and types; doubtful ones are marked. "
+        "Every use of a symbol, file or log message, under its caller, resolved through imports and types; doubtful ones are marked. "
         "depth 2 adds callers' callers, or follows a setting to its effects. path limits where to look.",
         takes="symbol path? depth? max_chars?",
         always_load=True,
@@ -246,7 +246,7 @@ class DrillParams(Params):
     command=Command("map", "outline a file, or list the main definitions in a folder"),
 )
 class MapParams(Params):
-    path: str = parameter(cli=Argument("FILE"))
+    path: str = parameter(cli=Argument("PATH", "a file or a folder"))
     offset: int = parameter(default=0, minimum=0, cli=_OFFSET)
 
 
