@@ -4,7 +4,7 @@ from rlm_lsp.ir.nodes import Declaration, Node
 from rlm_lsp.languages.ecmascript.components import defined_props
 from rlm_lsp.languages.ecmascript.guards import guards_over, narrowed
 from rlm_lsp.languages.ecmascript.lower_types import CALL, CONSTRUCT
-from rlm_lsp.resolve.generics import substitute
+from rlm_lsp.resolve.generics import bounded, substitute
 from rlm_lsp.resolve.hierarchy import upper_bounds
 from rlm_lsp.resolve.infer.protocols import part_of, take
 from rlm_lsp.resolve.infer.types import instance_of
@@ -15,6 +15,7 @@ from rlm_lsp.resolve.overloads import fill, takes
 from rlm_lsp.resolve.unification import signature_of
 from rlm_lsp.resolve.values import (
     ANYTHING,
+    MAX_ALTERNATIVES,
     Class,
     External,
     ExternalResult,
@@ -23,6 +24,7 @@ from rlm_lsp.resolve.values import (
     Tuple,
     Value,
     Values,
+    candidates_for,
     candidates_in,
     doubted,
     union,
@@ -87,17 +89,44 @@ def special_value(resolver: Resolver, node: Node) -> Values | None:
         case "call":
             return _special_call(resolver, node, node.callee)
         case "new" if node.children[0].kind != "generic":
-            made = resolver.infer(node.children[0])
-            if made and all(isinstance(value, Instance) for value in made):
-                signatures = union(_signatures(resolver, value, CONSTRUCT) for value in made)
-                return resolver.call(signatures, node) if signatures != made else ANYTHING
+            return _constructed(resolver, node, resolver.infer(node.children[0]))
         case "take" if node.text == "await":
             return _awaited(resolver, node, resolver.infer(node.children[0]))
+        case "index" | "part":
+            return _element(resolver, node, node.children[0])
         case "cast" if node.text == "satisfies":
             return resolver.infer(node.children[0])
         case "self":
             return _written_this(resolver, node)
     return None
+
+
+def _constructed(resolver: Resolver, node: Node, makers: Values) -> Values | None:
+    """What `new` gives for a value whose type has a construct signature."""
+    if not makers or not all(isinstance(value, Instance) for value in makers):
+        return None
+    signatures = union(_signatures(resolver, value, CONSTRUCT) for value in makers)
+    return resolver.call(signatures, node) if signatures != makers else ANYTHING
+
+
+def _element(resolver: Resolver, node: Node, whole: Node) -> Values | None:
+    if node.kind == "index":
+        return _entries(resolver, whole) or None
+    is_written = _is_fixed_list(whole) and int(node.text) < len(whole.children)
+    return resolver.infer(whole.children[int(node.text)]) if is_written else None
+
+
+def _is_fixed_list(node: Node) -> bool:
+    return node.kind == "list" and all(element.kind != "spread" for element in node.children)
+
+
+def _entries(resolver: Resolver, table: Node) -> Values:
+    """What an object literal holds under any key. More may be put in it later."""
+    match resolver.infer(table):
+        case (Instance(made),) if made.kind == "object" and made.inner:
+            fields = made.inner.of_kind("field")[:MAX_ALTERNATIVES]
+            return union([resolver.values_of(candidates_for(fields)), ANYTHING])
+    return ()
 
 
 def given_this(resolver: Resolver, function: Declaration) -> Values:
@@ -128,6 +157,12 @@ def _special_call(resolver: Resolver, call: Node, callee: Node) -> Values | None
     receiver = callee.children[0]
     if callee.text == "assign" and receiver.text == "Object":
         return union(map(resolver.infer, call.arguments))
+    given = call.arguments[0] if call.arguments else None
+    if given and (receiver.text, callee.text) == ("Promise", "all") and _is_fixed_list(given):
+        settled = Tuple(tuple(bounded(_awaited(resolver, call, resolver.infer(promise))) for promise in given.children))
+        return builtin(resolver, call.file, "future", (settled,))
+    if given and (receiver.text, callee.text) == ("Object", "values") and (entries := _entries(resolver, given)):
+        return builtin(resolver, call.file, "list", entries)
     if callee.text in ("bind", "call", "apply"):
         functions = resolver.infer(receiver)
         if any(isinstance(value, Function) for value in functions):

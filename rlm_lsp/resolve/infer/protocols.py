@@ -73,7 +73,12 @@ def _part(resolver: Resolver, file: File, value: Value, position: int) -> Values
     if isinstance(value, Tuple):
         return value.parts[position] if position < len(value.parts) else ANYTHING
     elements = take(resolver, file, "each", (value,))
-    if not isinstance(value, Instance) or UNKNOWN not in elements or not value.type.inner:
+    if (
+        not isinstance(value, Instance)
+        or UNKNOWN not in elements
+        or not value.type.inner
+        or value.type.members("__each__")
+    ):
         return elements
     fields = [f for f in value.type.inner.of_kind("field") if "static" not in f.flags and not f.name.startswith("__")]
     if position >= len(fields) or not (written := fields[position].type):
