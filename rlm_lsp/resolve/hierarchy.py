@@ -204,9 +204,12 @@ def have_one_signature(resolver: Resolver, first: Declaration, second: Declarati
         return True
     if len(first.parameters) != len(second.parameters):
         return False
-    if not any(len(one.scope.named(one.name)) > 1 for one in (first, second)):
+    pairs = list(zip(first.parameters, second.parameters, strict=True))
+    if language.overrides_exactly and not any("override" in one.flags for one in (first, second)):
+        if any(_is_variable(resolver, one) and _type_names(resolver, other) for one, other in pairs):
+            return False
+    elif not any(len(one.scope.named(one.name)) > 1 for one in (first, second)):
         return True
-    pairs = zip(first.parameters, second.parameters, strict=True)
     return not any(_differ(_type_names(resolver, one), _type_names(resolver, other)) for one, other in pairs)
 
 
@@ -216,6 +219,11 @@ def _type_names(resolver: Resolver, parameter: Declaration) -> set[object]:
     if not all(isinstance(value, Instance | ExternalInstance) for value in values):
         return set()
     return {value.type if isinstance(value, Instance) else value.path.rpartition(".")[2] for value in values}  # type: ignore[union-attr]
+
+
+def _is_variable(resolver: Resolver, parameter: Declaration) -> bool:
+    values = resolver.instances_of(parameter.type) if parameter.type else ()
+    return any(isinstance(value, TypeVariable) for value in values)
 
 
 def _differ(first: set[object], second: set[object]) -> bool:

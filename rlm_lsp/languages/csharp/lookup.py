@@ -8,7 +8,7 @@ from rlm_lsp.ir.nodes import Declaration, File, Node, Scope
 from rlm_lsp.ir.vocabulary import TYPE_KINDS, Protocol
 from rlm_lsp.languages.csharp.modules import Namespaces, namespaces_around
 from rlm_lsp.languages.shared.extensions import extended_type, with_extensions
-from rlm_lsp.languages.shared.nominal import NAMED_TYPES
+from rlm_lsp.languages.shared.nominal import NAMED_TYPES, is_qualifier, stub_name
 from rlm_lsp.resolve.definitions import declarations_of
 from rlm_lsp.resolve.hierarchy import parts
 from rlm_lsp.resolve.infer.expressions import MAX_ELEMENTS
@@ -175,6 +175,8 @@ class CSharp(Namespaces):
         if not (member and member.kind == "member" and variable and variable.type and variable.type.text == node.text):
             return ()
         types = self.resolver.resolve(variable.type)
+        if not candidates_in(types):
+            return types if variable.node in node.ancestors() else ()
         lookup = Lookup.of(member)
         classes = (Class(found.declaration) for found in candidates_in(types) if found.declaration.kind in TYPE_KINDS)
         members = [
@@ -192,7 +194,8 @@ class CSharp(Namespaces):
         if isinstance(receiver, External) and candidates_in(found):
             found = tuple(a for a in found if not isinstance(a, Candidate) or self.admits(a.declaration, lookup))
             return found or (External(f"{receiver.path}.{lookup.name}"),)
-        if lookup.node and lookup.role in ("call", "value") and not isinstance(receiver, Module | Class):
+        is_type = isinstance(receiver, Module | Class) or (isinstance(receiver, External) and "." not in receiver.path)
+        if lookup.node and lookup.role in ("call", "value") and not is_type:
             found = with_extensions(self.resolver, receiver, lookup, found, self._extensions(lookup))
         return self.unless_inherited(receiver, lookup, found)
 
@@ -249,6 +252,8 @@ class CSharp(Namespaces):
         """A type of ours may declare a conversion."""
         if any(isinstance(value, Instance) and value.type.members("operator") for value in (parameter, argument)):
             return True
+        if isinstance(argument, Function) and isinstance(parameter, Instance) and stub_name(parameter) != "Object":
+            return False
         return super().accepts(parameter, argument)
 
     # Inference
@@ -270,6 +275,8 @@ class CSharp(Namespaces):
                 return builtin(self.resolver, node.file, "string")
             case "other", "class":
                 return builtin(self.resolver, node.file, "Type")
+            case "generic", _ if is_qualifier(node.children[0]):
+                return self._library_generic(node)
             case "operation", "??":
                 return union(map(self.resolver.infer, node.children))
             case "operation", "and" | "or":
@@ -280,6 +287,13 @@ class CSharp(Namespaces):
                     self.resolver, node.file, "list", union(map(self.resolver.infer, node.children[:MAX_ELEMENTS]))
                 )
         return None
+
+    def _library_generic(self, node: Node) -> Values | None:
+        """The static members of `Builder<Cart>` may hand out carts."""
+        types = self.resolver.infer(node.children[0])
+        return (
+            self.resolver.instances_of(node) if types and all(isinstance(type_, External) for type_ in types) else None
+        )
 
     # Uses
 

@@ -158,12 +158,20 @@ class ExpressionLowering(NominalLowering):
         built = self.required_type(written) if written else self.add("other", syntax.children[0], (), "expected")
         arguments = self.lower_children(child_of_type(syntax, "argument_list"))
         if initializer := child_of_type(syntax, "initializer_expression"):
-            entries = self._entries(initializer)
+            entries = [
+                self._added(entry, built) if entry.type == "lambda_expression" else self._entry(entry)
+                for entry in parts(initializer)
+            ]
             is_members = all(self.kind_of(entry) == "labeled" for entry in entries)
             arguments += entries if is_members else [self.flag(self._collection(initializer, entries), "field")]
         return self.add("new", syntax, (built, *arguments))
 
     visit_implicit_object_creation_expression = visit_object_creation_expression
+
+    def _added(self, function: Syntax, built: int) -> int:
+        """A lambda in a collection's initialiser takes its type from the collection's `Add`."""
+        collection = self.add("cast", function, (self.lower(None), built))
+        return self.add("call", function, (self.member(function, collection, "Add"), self.lower(function)))
 
     def _entries(self, initializer: Syntax) -> list[int]:
         return [self._entry(entry) for entry in parts(initializer)]

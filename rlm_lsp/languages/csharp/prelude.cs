@@ -2,12 +2,13 @@
 class Object { String ToString(); Boolean Equals(Object other); Int32 GetHashCode(); Type GetType(); }
 class Void {} class Boolean {} class Char {} class Byte {} class SByte {} class Int16 {} class UInt16 {} class Int32 {}
 class UInt32 {} class Int64 {} class UInt64 {} class Single {} class Double {} class Decimal {}
+class CancellationToken {}
 class Type { string Name; string FullName; }
 class Enum { string ToString(params object[] format); static T Parse<T>(params object[] text); static T[] GetValues<T>(); }
 class String : IEnumerable<char> {
     int Length; static string Empty; static string Format(params object[] parts); static string Join(params object[] parts);
     string Trim(params object[] parts); string TrimEnd(params object[] parts); string TrimStart(params object[] parts);
-    string Substring(params int[] bounds); string Replace(params object[] parts); string[] Split(params object[] parts);
+    string Substring(params int[] bounds); string Replace(object old, object with, params object[] how); string[] Split(params object[] parts);
     string ToLower(); string ToUpper(); string ToLowerInvariant(); string ToUpperInvariant(); string ToString();
     bool Contains(params object[] parts); bool Equals(params object[] parts);
 }

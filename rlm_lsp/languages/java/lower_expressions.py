@@ -58,9 +58,8 @@ class ExpressionLowering(NominalLowering):
 
     def type_named(self, syntax: Syntax | None) -> int:
         """A type in a place where the grammar has a plain identifier, as in an annotation."""
-        if syntax and syntax.type == "scoped_identifier":
-            qualifier = self.type_named(syntax.child_by_field_name("scope"))
-            return self.member(syntax, qualifier, syntax.child_by_field_name("name"), "type")
+        if syntax and syntax.type in ("scoped_identifier", "field_access"):
+            return self.member(syntax, self.type_named(first_part(syntax)), last_part(syntax), "type")
         return self.name(syntax, "type") if syntax and syntax.type == "identifier" else self.lower(syntax)
 
     visit_scoped_identifier = type_named

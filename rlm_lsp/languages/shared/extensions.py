@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 from rlm_lsp.ir.nodes import Declaration, Node
 from rlm_lsp.languages.shared.nominal import is_foreign, stub_name, suitable
+from rlm_lsp.resolve.generics import substitute
 from rlm_lsp.resolve.hierarchy import is_subtype, lineage, upper_bounds
 from rlm_lsp.resolve.interface import Lookup, Resolver
-from rlm_lsp.resolve.overloads import CLASHES, arguments_of, fill, fit
+from rlm_lsp.resolve.overloads import CLASHES, EXACT, UNSURE, arguments_of, fill, fit
 from rlm_lsp.resolve.unification import bound_to
 from rlm_lsp.resolve.values import (
     ANYTHING,
@@ -35,7 +36,11 @@ def with_extensions(
     resolver: Resolver, receiver: Value, lookup: Lookup, members: Resolution, extensions: Sequence[Declaration]
 ) -> Resolution:
     """A member that suits the call comes first, then an extension that is proved to apply, and then those that may."""
-    if not extensions or any(_suits(resolver, member, lookup) for member in suitable(members, lookup)):
+    if not extensions:
+        return members
+    member_fit = max((_fit_of(resolver, member, lookup) for member in suitable(members, lookup)), default=CLASHES)
+    is_stub = all(member.declaration.file.is_library for member in candidates_in(members))
+    if member_fit > UNSURE and not (is_stub and lookup.node and lookup.node.call and lookup.node.call.arguments):
         return members
     proved, possible = list[Candidate](), list[Candidate]()
     for extension in extensions:
@@ -45,24 +50,35 @@ def with_extensions(
             (proved if applies else possible).append(candidate)
     # The prelude leaves overloads out, so its stubs answer whatever the arguments are.
     stubs = [candidate for candidate in proved if candidate.declaration.file.is_library]
-    fitting = [found for found in suitable(tuple(proved), lookup) if _suits(resolver, found, lookup)]
+    fitting = [found for found in suitable(tuple(proved), lookup) if _fit_of(resolver, found, lookup) > CLASHES]
     guesses = [found for found in suitable(tuple(possible), lookup) if not found.declaration.file.is_library]
-    if ours := [found for found in fitting if not found.declaration.file.is_library]:
-        return _most_specific(resolver, ours)
+    ours = _most_specific(resolver, [found for found in fitting if not found.declaration.file.is_library])
+    if member_fit > CLASHES:
+        is_better = any(_fit_of(resolver, found, lookup) > member_fit for found in candidates_in(ours))
+        return (*ours, *doubted(members)) if is_better else (*members, *doubted(ours))
+    if ours:
+        return ours
     if not guesses and not candidates_in(members):
         return _most_specific(resolver, fitting or stubs) or members
     return (*members, *_most_specific(resolver, fitting), *doubted(guesses))
 
 
-def _suits(resolver: Resolver, candidate: Candidate, lookup: Lookup) -> bool:
+def _fit_of(resolver: Resolver, candidate: Candidate, lookup: Lookup) -> int:
+    """How well the worst of a call's arguments fits."""
     call, function = lookup.node and lookup.node.call, candidate.declaration
     if not call or function.kind != "function":
-        return True
-    return not any(
-        fit(resolver, call, resolver.instances_of(parameter.type), resolver.infer(argument)) == CLASHES
+        return EXACT
+    scores = (
+        fit(
+            resolver,
+            call,
+            substitute(resolver.instances_of(parameter.type), candidate.bindings),
+            resolver.infer(argument),
+        )
         for argument, parameter in fill(function, arguments_of(call))
         if parameter and parameter.type and "rest" not in parameter.flags
     )
+    return min(scores, default=EXACT)
 
 
 def _extended(resolver: Resolver, extension: Declaration) -> Values:

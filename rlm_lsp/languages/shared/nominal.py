@@ -6,7 +6,7 @@ from typing import ClassVar
 from rlm_lsp.ir.nodes import Declaration, File, Node, Scope
 from rlm_lsp.ir.vocabulary import TYPE_KINDS
 from rlm_lsp.resolve.generics import bind
-from rlm_lsp.resolve.hierarchy import lineage, parts
+from rlm_lsp.resolve.hierarchy import is_subtype, lineage, parts
 from rlm_lsp.resolve.interface import Language, Lookup
 from rlm_lsp.resolve.members import inherited_member
 from rlm_lsp.resolve.names import receiver_of
@@ -31,6 +31,7 @@ NAMED_TYPES = TYPE_KINDS | {"alias", "type_parameter"}
 
 
 class NominalLanguage(Language):
+    overrides_exactly = True
     root_type: ClassVar[str] = "Object"
     """The prelude's type from which all others derive."""
     widenings: ClassVar[Mapping[str, str]] = {}
@@ -72,6 +73,7 @@ class NominalLanguage(Language):
         if not isinstance(receiver, Instance) or not ours or suitable(found, lookup):
             return found
         is_open = any(is_foreign(view) for view in lineage(self.resolver, receiver))
+        is_open = is_open or bool(candidates_in(self.absent_member(receiver, lookup)))
         return (ExternalMember(receiver, lookup.name),) if is_open else found
 
     def absent_member(self, receiver: Instance | Class, lookup: Lookup) -> Resolution:
@@ -99,7 +101,10 @@ class NominalLanguage(Language):
             return True
         if wanted in self.widenings and isinstance(argument, Instance | ExternalInstance):
             return False
-        return False if given in self.widenings and isinstance(parameter, Instance) and not wanted else None
+        if is_foreign(parameter) or not isinstance(argument, Instance):
+            return None
+        is_known = all(isinstance(view, Instance | ExternalInstance) for view in lineage(self.resolver, argument))
+        return is_subtype(self.resolver, argument, parameter) if is_known else None
 
     # Uses
 
