@@ -9,8 +9,9 @@ from rlm_lsp.ir.nodes import Declaration, File, Node, Scope
 from rlm_lsp.ir.vocabulary import TYPE_KINDS, Protocol
 from rlm_lsp.languages.java.modules import JvmLanguage, accessor_names, property_names
 from rlm_lsp.languages.kotlin import invocation
+from rlm_lsp.languages.kotlin.receivers import implicit_receivers, written_this
 from rlm_lsp.languages.shared.extensions import with_extensions
-from rlm_lsp.languages.shared.nominal import NAMED_TYPES, suitable
+from rlm_lsp.languages.shared.nominal import NAMED_TYPES, stub_name, suitable
 from rlm_lsp.resolve.generics import bind, substitute
 from rlm_lsp.resolve.hierarchy import lineage, upper_bounds
 from rlm_lsp.resolve.interface import Lookup
@@ -104,7 +105,9 @@ class Kotlin(JvmLanguage):
             return ()
         if holder.kind in TYPE_KINDS and (parameters := self._constructor_parameters(holder, lookup)):
             return candidates_for(parameters)
-        found = merged(self._of_receiver(receiver, lookup) for receiver in self._receivers(holder))
+        found = merged(
+            self._of_receiver(receiver, lookup) for receiver in implicit_receivers(self.resolver, holder, lookup.node)
+        )
         if not is_found(found) and holder.kind in TYPE_KINDS:
             return merged([found, self._of_companions(holder, lookup)])
         return found
@@ -141,13 +144,6 @@ class Kotlin(JvmLanguage):
             if inner.parent is holder and inner.name and inner.kind != "property":
                 return []
         return [parameter for parameter in named if self.admits(parameter, lookup)]
-
-    def _receivers(self, holder: Declaration) -> Values:
-        """A library may give a lambda any receiver."""
-        if (found := receiver_of(self.resolver, holder)) or holder.name or holder.kind != "function":
-            return found
-        expected = self.resolver.expected(holder.node)
-        return tuple(value for value in expected if isinstance(value, ExternalResult) or value == UNKNOWN)
 
     def _of_receiver(self, receiver: Value, lookup: Lookup) -> Resolution:
         if isinstance(receiver, ExternalResult) or receiver == UNKNOWN:
@@ -229,6 +225,8 @@ class Kotlin(JvmLanguage):
             return members
         found = with_extensions(self.resolver, receiver, lookup, members, self._extensions_at(lookup.node))
         guesses = candidates_in(found)
+        if not guesses and stub_name(receiver) == self.root_type:
+            return ANYTHING  # A contract that we can't see has narrowed it.
         if len(guesses) != 1 or guesses[0].is_certain or lookup.node.kind != "member" or candidates_in(members):
             return found
         extension = guesses[0].declaration
@@ -285,9 +283,8 @@ class Kotlin(JvmLanguage):
     def special_value(self, node: Node) -> Values | None:
         resolver = self.resolver
         match node.kind:
-            case "self" if node.text:
-                labeled = (holder for holder in node.scope.enclosing() if _label_of(holder) == node.text)
-                return next(filter(None, (receiver_of(resolver, holder) for holder in labeled)), ANYTHING)
+            case "self":
+                return written_this(resolver, node)
             case "other" if node.text == "class" and node.children:
                 values = resolver.infer(node.children[0]) if "type" not in node.children[0].flags else ANYTHING
                 return builtin(resolver, node.file, "KClass", union(map(_instance_for, values)))
@@ -314,12 +311,6 @@ class Kotlin(JvmLanguage):
             declaration.kind == "variable" and not declaration.scope.parent
         )
         return accessor_names(declaration.name) if is_property and "private" not in declaration.flags else []
-
-
-def _label_of(holder: Declaration) -> str:
-    """That of a lambda is the name of the function that it is passed to."""
-    call = holder.node.parent
-    return call.callee.text if not holder.name and call and call.kind == "call" else holder.name
 
 
 def _instance_for(value: Value) -> Values:

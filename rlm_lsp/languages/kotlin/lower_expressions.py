@@ -176,7 +176,12 @@ class ExpressionLowering(PostfixLowering):
         return self.operation(syntax, "in", *self.lower_children(syntax))
 
     def visit_as_expression(self, syntax: Syntax) -> int:
-        return self.add("cast", syntax, (self.field(syntax, "left"), self.field(syntax, "right")))
+        """As a statement, a cast narrows its operand from there on."""
+        operands = (self.field(syntax, "left"), self.field(syntax, "right"))
+        if not (syntax.parent and syntax.parent.type == "block" and child_of_type(syntax, "as")):
+            return self.add("cast", syntax, operands)
+        assertion = self.asserted(syntax.byte_range, self.add("is", syntax, operands))
+        return self.add("block", syntax, (assertion, self.add("cast", syntax, operands)))
 
     def visit_is_expression(self, syntax: Syntax) -> int:
         return self._type_test(syntax, self.field(syntax, "left"))

@@ -10,6 +10,7 @@ from rlm_lsp.ir.lowering import Syntax, child_of_type, parts
 from rlm_lsp.languages.shared.lower_nominal import NominalLowering, first_part, last_part, words_of
 
 _SUFFIXED = ("call_expression", "navigation_expression", "index_expression")
+_ASSERTIONS = ("require", "check", "assertTrue")
 _OPERATIONS = ("binary_expression", "infix_expression", "range_expression", "in_expression", "spread_expression")
 
 
@@ -115,7 +116,13 @@ class PostfixLowering(NominalLowering):
                 arguments.append(self.flag(self.lower(function), "trailing"))
             else:
                 arguments += self.lower_children(suffix)
+        if self.text_of(callee) in _ASSERTIONS and arguments and self.kind_of(arguments[0]) in ("is", "operation"):
+            assertion = self.asserted(place, arguments[0])
+            return self.add("block", place, (assertion, self.add("call", place, (callee, *arguments))))
         return self.add("call", place, (callee, *arguments))
+
+    def asserted(self, place: tuple[int, int], condition: int) -> int:
+        return self.add("if", place, (condition, self.add("block", place), self.add("throw", place)))
 
 
 def _with_trailing_lambdas(suffixes: list[_Suffix]) -> list[_Suffix]:
