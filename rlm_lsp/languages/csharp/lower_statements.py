@@ -2,15 +2,15 @@
 
 from rlm_lsp.ir.lowering import Syntax, child_of_type, parts
 from rlm_lsp.ir.packing import NONE
-from rlm_lsp.languages.csharp.lower_expressions import ExpressionLowering
+from rlm_lsp.languages.csharp.lower_objects import ObjectLowering
 from rlm_lsp.languages.shared.lower_nominal import first_part, last_part, parts_of_type, words_of
 
 _DESIGNATIONS = ("parenthesized_variable_designation", "tuple_pattern")
 
 
-class StatementLowering(ExpressionLowering):
-    visit_block = visit_using_statement = visit_fixed_statement = ExpressionLowering.scoped_block
-    visit_lock_statement = visit_local_declaration_statement = ExpressionLowering.block
+class StatementLowering(ObjectLowering):
+    visit_block = visit_using_statement = visit_fixed_statement = ObjectLowering.scoped_block
+    visit_lock_statement = visit_local_declaration_statement = ObjectLowering.block
 
     # Variables
 

@@ -68,7 +68,9 @@ class NominalLanguage(Language):
         return self.unless_inherited(receiver, lookup, found)
 
     def unless_inherited(self, receiver: Value, lookup: Lookup, found: Resolution) -> Resolution:
-        """A call that suits none of our overloads is of one that a library's base has."""
+        """Drops a base's private members. A call that suits none of the rest is of a library's base."""
+        if node := lookup.node:
+            found = tuple(a for a in found if not isinstance(a, Candidate) or self._is_accessible(a.declaration, node))
         ours = [candidate for candidate in candidates_in(found) if not candidate.declaration.file.is_library]
         if not isinstance(receiver, Instance) or not ours or suitable(found, lookup):
             return found
@@ -109,9 +111,12 @@ class NominalLanguage(Language):
     # Uses
 
     def may_mean(self, declaration: Declaration, node: Node) -> bool:
-        holder = declaration.parent
-        if "private" not in declaration.flags or node.file is declaration.file or node.text != declaration.name:
+        return node.text != declaration.name or self._is_accessible(declaration, node)
+
+    def _is_accessible(self, declaration: Declaration, node: Node) -> bool:
+        if "private" not in declaration.flags or node.file is declaration.file or declaration.file.is_library:
             return True
+        holder = declaration.parent
         return holder is not None and any(part.file is node.file for part in parts(self.resolver, holder))
 
     def is_bare_member(self, node: Node) -> bool:

@@ -72,9 +72,8 @@ def _narrowed(resolver: Resolver, values: Values, tested: Values, holds: bool) -
     lacking = tuple(type_ for type_ in tested if not any(is_subtype(resolver, value, type_) for value in kept))
     is_related = kept or any(is_subtype(resolver, type_, value) for type_ in tested for value in bounds)
     # A value may be both of two unrelated types, if one is an interface or a mixin.
-    also = (
-        tuple(value for value in bounds if isinstance(value, Instance)) if not is_related and len(bounds) == 1 else ()
-    )
+    both = bounds if not is_related and len(bounds) == 1 else ()
+    also = tuple(it for it in both if isinstance(it, Instance) and (it.bindings or not it.type.file.is_library))
     return union([kept, lacking, also]) if UNKNOWN not in tested else union([values, tested])
 
 
