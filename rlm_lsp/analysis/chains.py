@@ -34,7 +34,7 @@ MAX_BYTES = 8_000_000
 """Of the files that a search has to read."""
 WORTH_A_DETOUR = 1.5
 GOOD_ENOUGH = 2.0
-"""A chain that costs no more than this beyond its steps ends the search in its round."""
+"""A chain that costs no more than this beyond its steps ends the search in the first round. Later rounds ask less."""
 
 
 class Round(NamedTuple):
@@ -119,7 +119,7 @@ def find_chains(
             found = walk.run(starts, size.strays)
             if walk.is_complete and (found or climb.is_complete or not walk.cold):
                 break
-            if found and found[0].cost - found[0].length <= GOOD_ENOUGH:
+            if found and found[0].cost - found[0].length <= GOOD_ENOUGH * 3**number:
                 break
         search = ChainSearch([path.chain() for path in found], list(walk.reached), walk.is_complete, climb=climb)
         search.loose_ends = [] if found else list(walk.loose_ends())
@@ -250,5 +250,5 @@ class _Walk:
         for caller, frame in list(self.reached.items())[: ROUNDS[1].strays]:
             followed = {link.site for link in links_from(self._program, frame, True).known}
             for call in (site.node for site in sites_in(frame.region) if site.node.kind == "call"):
-                if call not in followed and sending_strength(self._program, call) == 0:
+                if call not in followed and sending_strength(call) == 0:
                     yield LooseEnd(caller, cold_call_of(Cold(call, False)))

@@ -24,6 +24,7 @@ from rlm_lsp.workspace.workspace import Workspace
 
 KEPT_BYTES = 12_000_000
 """A program that has read more source than this is let go when its request ends."""
+KEPT_OUTLINES = 1000
 
 
 class Program(Engine):
@@ -35,6 +36,7 @@ class Program(Engine):
         self._workspace, self._loader = workspace, workspace.service(LoweredFiles)
         self._files: dict[str, File | None] = {}
         self._languages: dict[type[Language], Language] = {}
+        self._outlines: dict[str, Outline] = {}
         self._by_language: dict[str, Language] = {}
 
     def close(self) -> None:
@@ -69,8 +71,12 @@ class Program(Engine):
             return ""
 
     def outline(self, path: str) -> Outline:
-        indexed = self.catalog.files.get(path)
-        return self.catalog.outline(indexed.content_id) if indexed else Outline()
+        if path not in self._outlines:
+            indexed = self.catalog.files.get(path)
+            if len(self._outlines) >= KEPT_OUTLINES:
+                self._outlines.clear()
+            self._outlines[path] = self.catalog.outline(indexed.content_id) if indexed else Outline()
+        return self._outlines[path]
 
     @memoized
     def symbols_by_qualified_name(self, path: str) -> dict[str, list[Symbol]]:

@@ -60,7 +60,7 @@ def words_of(name: str) -> list[str]:
     return [word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name)]
 
 
-def sending_strength(resolver: Resolver, call: Node) -> float | None:
+def sending_strength(call: Node) -> float | None:
     """The doubt that a call sends its arguments on to somewhere else. None if its name says that it does not."""
     callee = call.callee
     words = words_of(callee.text)
@@ -81,19 +81,32 @@ def sending_strength(resolver: Resolver, call: Node) -> float | None:
 def keys_sent(resolver: Resolver, call: Node, frame: Frame) -> list[Key]:
     """Its arguments, what those were built with, and a receiver that is a constant, as a signal is."""
     callee, found = call.callee, list[Token]()
-    for argument in call.arguments[:3] if call.kind == "call" else call.children[1:]:
+    is_sure = sending_strength(call) == 0
+    for argument in call.arguments[:3]:
         tokens = tokens_of(resolver, argument, frame)
         found += tokens
         for built in (token for token in tokens if isinstance(token, Built)):
-            found += [Type(built.type)] if built.type else []
+            is_new = is_sure and built.frame.region is argument
+            found += [Type(built.type)] if built.type and (is_new or _is_message(built.type)) else []
             found += _discriminators(resolver, built)
         if not tokens and argument.kind in ("name", "member", "call"):
             held = (value.type for value in resolver.infer(argument) if isinstance(value, Instance))
-            found += (Type(type_) for type_ in held if _MESSAGE.search(type_.name) and type_.kind == "class")
-    if callee.kind == "member":
+            found += (Type(type_) for type_ in held if type_.kind == "class" and _MESSAGE.search(type_.name))
+    if callee.kind == "member" and not (found and isinstance(found[0], Text)):
         sender = tokens_of(resolver, callee.children[0], frame)
-        found += (it for it in sender if isinstance(it, Constant) or (isinstance(it, Type) and _is_message(it)))
-    return list(dict.fromkeys(filter(None, map(_as_key, found))))
+        found += (
+            it for it in sender if isinstance(it, Constant) or (isinstance(it, Type) and _is_message(it.declaration))
+        )
+    keys = filter(None, map(_as_key, found))
+    return list(dict.fromkeys(key for key in keys if is_sure or _is_distinctive(key)))
+
+
+def _is_distinctive(key: Key) -> bool:
+    """Enough to be a key even for a call such as `add` or `run`."""
+    if isinstance(key, Text):
+        return len(words_of(key.value)) > 1
+    holder = key.declaration.parent
+    return _is_message(key.declaration) or (holder is not None and _is_message(holder))
 
 
 def _discriminators(resolver: Resolver, built: Built) -> Iterator[Token]:
@@ -104,8 +117,13 @@ def _discriminators(resolver: Resolver, built: Built) -> Iterator[Token]:
             yield from tokens_of(resolver, entry.children[-1] if label else entry, built.frame)
 
 
-def _is_message(key: Type) -> bool:
-    return bool(_MESSAGE.search(key.declaration.name)) or "/event" in key.declaration.file.path.lower()
+def _is_message(declared: Declaration) -> bool:
+    """By its own name, its folder or its bases."""
+    names = [
+        declared.name.removesuffix("Type").removesuffix("Kind"),
+        *(base.source.partition("<")[0] for base in declared.bases),
+    ]
+    return any(map(_MESSAGE.search, names)) or bool(re.search(r"(?i)/(?:events?|jobs?|signals?)\b", declared.file.path))
 
 
 def _as_key(token: Token) -> Key | None:
@@ -197,7 +215,7 @@ def _beside(resolver: Resolver, key: Key, place: Node, node: Node, holder: Node)
         if decorated and _SUBSCRIBING.intersection(words_of(holder.text)) and not (call and call.arguments):
             yield from _running(resolver, tokens_of(resolver, decorated), "event", place, 0.2, key)
     is_subscribing = bool(call and _SUBSCRIBING.intersection(words_of(call.callee.text)))
-    if call and not is_subscribing and (holder.kind == "member" or sending_strength(resolver, call) == 0):
+    if call and not is_subscribing and (holder.kind == "member" or sending_strength(call) == 0):
         return
     # A receiver is the key only if the call names no other, as in `signal.connect(f)` but not `app.on("x", f)`.
     if call and holder.kind == "member" and any(argument.kind == "string" for argument in call.arguments[:1]):
@@ -275,7 +293,7 @@ def branch_selected_by(place: Node) -> tuple[Node, Node] | None:
     return None
 
 
-def keys_selecting(resolver: Resolver, node: Node) -> list[Key]:
+def keys_selecting(resolver: Resolver, node: Node) -> list[tuple[Key, Server]]:
     """The keys that may decide that some code runs: those of the arms, registrations and functions around it."""
     written: list[Node] = []
     for holder in (node, *node.ancestors()):
@@ -293,13 +311,9 @@ def keys_selecting(resolver: Resolver, node: Node) -> list[Key]:
             written += (part for mark in marks for part in mark.walk() if part is not mark)
             written += filter(None, (parameter.type for parameter in function.parameters[:2]))
             break
-    tokens = (
-        token
-        for part in written[:40]
-        if part.kind in ("name", "member", "string") and not part.call
-        for token in tokens_of(resolver, part)
-    )
-    return list(dict.fromkeys(filter(None, map(_as_key, tokens))))
+    places = [part for part in written[:40] if part.kind in ("name", "member", "string") and not part.call]
+    keys = ((_as_key(token), place) for place in places for token in tokens_of(resolver, place))
+    return [(key, server) for key, place in dict.fromkeys(keys) if key for server in _servers_at(resolver, key, place)]
 
 
 @memoized
@@ -319,5 +333,5 @@ def senders_of(resolver: Resolver, key: Key) -> list[Node]:
         ]
         for start in starts:
             around = (node for _, node in zip(range(5), start.ancestors(), strict=False) if node.kind == "call")
-            found += (call for call in around if sending_strength(resolver, call) is not None)
+            found += (call for call in around if sending_strength(call) is not None)
     return [call for call in dict.fromkeys(found) if key in keys_sent(resolver, call, Frame(call))]

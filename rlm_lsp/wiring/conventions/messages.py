@@ -26,7 +26,7 @@ WRAPPER_DETOUR = 2.5
 
 class Messages(Convention):
     def links_of_call(self, call: Node, frame: Frame) -> Iterator[Link]:
-        if (doubt := sending_strength(self.resolver, call)) is None:
+        if (doubt := sending_strength(call)) is None:
             return
         detour = WRAPPER_DETOUR * any(found.is_certain for found in ours_in(self.resolver, call.callee))
         for key in keys_sent(self.resolver, call, frame):
@@ -54,10 +54,11 @@ class Messages(Convention):
         return self._senders(node, node)
 
     def _senders(self, registration: Node, served: Node) -> Iterator[Mention]:
-        for key in keys_selecting(self.resolver, registration):
-            for server in (server for server in servers_of(self.resolver, key) if _holds(server, served)):
-                senders = (call for call in senders_of(self.resolver, key) if not _holds(server, call))
-                yield from (Mention.at(server.kind, call, label=name_of(key)) for call in senders)
+        for key, server in keys_selecting(self.resolver, registration):
+            senders = senders_of(self.resolver, key) if _holds(server, served) else []
+            yield from (
+                Mention.at(server.kind, call, label=name_of(key)) for call in senders if not _holds(server, call)
+            )
 
     def named(self, text: str) -> Iterator[Named]:
         servers = servers_of(self.resolver, key := Text(text)) if len(text) > 1 and " " not in text else []

@@ -28,7 +28,7 @@ _PATH = re.compile(r"[\w.:#@\\/]*?([A-Za-z_]\w*[!?]?)")
 class Reflection(Convention):
     def links_of_call(self, call: Node, frame: Frame) -> Iterator[Link]:
         is_lookup = bool(_LOOKS_UP.fullmatch(call.callee.text)) if call.kind == "call" else False
-        if not is_lookup and (call.kind != "call" or sending_strength(self.resolver, call) is None):
+        if not is_lookup and (call.kind != "call" or sending_strength(call) is None):
             return
         detour = WRAPPER_DETOUR * bool(ours_in(self.resolver, call.callee))
         arguments = [
