@@ -28,14 +28,23 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("root", type=Path)
     parser.add_argument("calls", type=Path)
-    parser.add_argument("--misses", action="store_true", help="print each use that is not listed or is wrongly resolved")
+    parser.add_argument(
+        "--misses", action="store_true", help="print each use that is not listed or is wrongly resolved"
+    )
     arguments = parser.parse_args()
     root, counts = arguments.root.resolve(), Counter[str]()
     with tempfile.TemporaryDirectory() as cache:
         settings = replace(load_settings(root), cache_dir=Path(cache))
-        with Workspace(root, settings) as workspace, program_of(workspace, workspace.catalog(wait_seconds=900)) as program:
+        with (
+            Workspace(root, settings) as workspace,
+            program_of(workspace, workspace.catalog(wait_seconds=900)) as program,
+        ):
             for name, callers in _callers(program, arguments.calls).items():
-                for definition in program.definitions_named(name.removesuffix("=")) + program.definitions_named(name):
+                # `attr_accessor` gives a reader and a writer one entry in the outline.
+                for definition in {
+                    *program.definitions_named(name.removesuffix("=")),
+                    *program.definitions_named(name),
+                }:
                     _score(program, name, definition, callers, counts, arguments.misses)
     shares = [
         ("Uses listed", counts["listed"], counts["uses"]),
@@ -70,11 +79,8 @@ def _score(
     prints_misses: bool,
 ) -> None:
     path, symbol = definition
-    # Each call is scored once, though `attr_accessor` gives a reader and a writer one entry in the outline.
-    uses = callers.pop((path, symbol.name_line), set()) if is_source(path) else set()
-    if not uses:
+    if not is_source(path) or not (uses := callers.get((path, symbol.name_line))):
         return
-    callers[path, -symbol.name_line] = uses
     namesakes = set().union(*callers.values()) - uses
     found: dict[str, set[Line]] = defaultdict(set)
     for use in find_uses(program, symbol.name, [definition]).found:

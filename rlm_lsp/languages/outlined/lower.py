@@ -9,7 +9,7 @@ from typing import NamedTuple
 from rlm_lsp.base.lines import Span
 from rlm_lsp.ir.lowering import Lowering, Syntax, parts
 from rlm_lsp.ir.packing import NONE
-from rlm_lsp.ir.vocabulary import MEMBER_HOLDERS, DeclarationKind
+from rlm_lsp.ir.vocabulary import MEMBER_HOLDERS, DeclarationFlag, DeclarationKind
 from rlm_lsp.languages.outlined.grammars import GRAMMARS, Binder, Grammar
 from rlm_lsp.syntax.code.outliner import code_outline
 from rlm_lsp.syntax.outline import CALLABLE_KINDS, LABEL_KINDS, VALUE_KINDS, Symbol
@@ -96,16 +96,10 @@ class OutlineLowering(Lowering):
         holder, entry = self.scopes[self.scope].declaration, self._values.get(name.end_byte)
         kind = "field" if kind == "variable" and holder and holder.kind in MEMBER_HOLDERS else kind
         owner = self._detached_owner(entry) if entry else NONE
-        is_ordered = kind == "variable" and not entry and self.language == "lua"
-        node = self.declare(
-            name,
-            name,
-            kind,
-            *["ordered"] * is_ordered,
-            type=written,
-            value=value,
-            scope=self._scope(owner),  # type: ignore[arg-type]
+        flags: list[DeclarationFlag] = (
+            ["ordered"] if kind == "variable" and not entry and self.language == "lua" else []
         )
+        node = self.declare(name, name, kind, *flags, type=written, value=value, scope=self._scope(owner))
         self.drafts[-1].owner = owner
         return node
 
@@ -189,6 +183,9 @@ class OutlineLowering(Lowering):
         text, (start, end) = self.text(syntax), syntax.byte_range
         if end in self._opened:
             return self.add("other", syntax)
+        holder = self.enclosing()
+        if holder and holder.name == text and syntax.parent and syntax.parent.type in ("function", "bind"):
+            return self.add("label", syntax, (), syntax)  # In Haskell, each clause repeats its function's name.
         if end in self._values:
             return self._variable(syntax, "variable")
         if text in self._types["own_names"]:

@@ -60,7 +60,12 @@ class Php(Language):
         return candidates_for(found for found in declared if self.admits(found, lookup))
 
     def library_stub(self, path: str, prelude: File) -> list[Declaration]:
-        return prelude.top.named(path)
+        namespace, _, name = path.rpartition(".")
+        return [
+            found
+            for holder in prelude.top.named(namespace.replace(".", "\\") or "Standard")
+            for found in holder.members(name)
+        ]
 
     def resolve_global(self, lookup: Lookup) -> Resolution:
         """A function or a constant that its namespace lacks is the global one. A class is not."""
@@ -101,12 +106,19 @@ class Php(Language):
         return True
 
     def can_override(self, member: Declaration, base_type: Declaration) -> bool:
-        namesakes = (found for found in base_type.members(member.name) if found.kind == member.kind)
-        return member.kind != "constructor" and any("private" not in found.flags for found in namesakes)
+        """A property and a method may share a name."""
+        namesakes = [] if member.kind in TYPE_KINDS else base_type.members(member.name)
+        is_open = any(found.kind == member.kind and "private" not in found.flags for found in namesakes)
+        return member.kind != "constructor" and (is_open or not namesakes or _is_trait(base_type))
+
+    def is_mixin(self, type_: Declaration) -> bool:
+        return _is_trait(type_)
 
     def refine_member(self, receiver: Value, lookup: Lookup, found: Resolution) -> Resolution:
         if isinstance(receiver, ExternalMember | ExternalResult):
             return merged([found, ANYTHING])  # Containers, facades and models hand out any of our objects.
+        if isinstance(receiver, Instance) and receiver.type.name == "Builder" and not candidates_in(found):
+            return merged([found, ANYTHING * receiver.type.file.is_library])  # It passes calls on to its model.
         if isinstance(receiver, Instance) and lookup.role == "value" and found and not candidates_in(found):
             # A library's `__get` may read a method of the same name, as a model's does for a relation.
             methods = candidates_in(inherited_member(self.resolver, receiver, Lookup(lookup.name, lookup.file)))

@@ -20,6 +20,8 @@ _LITERALS = {
     **dict.fromkeys(("string", "non-empty-string"), "string"),
 }
 _ARRAYS = ("array", "list", "iterable", "non-empty-array", "non-empty-list")
+_KEYED = re.compile(r"Traversable|Generator|(?:Array)?Iterator|IteratorAggregate|Collection")
+"""With one argument, these leave out the type of their keys."""
 _OPEN = ("mixed", "object", "callable", "resource", "scalar", "numeric")
 
 
@@ -71,6 +73,8 @@ class NameLowering(Lowering):
         if spelling in _OPEN or "-" in spelling or not re.match(r"\\?[^\W\d]", spelling):
             return self.add("other", span, arguments, spelling if spelling == "class-string" else None)
         name = self.qualified(span, is_type=True)
+        if len(arguments) == 1 and _KEYED.fullmatch(self.text_of(name)):
+            arguments = (self.lower(None), *arguments)
         return self.add("generic", span, (name, *arguments)) if arguments else name
 
     def tags_before(self, syntax: Syntax) -> list[Tag]:

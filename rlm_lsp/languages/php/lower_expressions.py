@@ -18,7 +18,7 @@ class ExpressionLowering(NameLowering):
         "parenthesized_expression by_ref optional_type named_type clone_expression error_suppression_expression"
     )
     blocks = "compound_statement colon_block declaration_list enum_declaration_list"
-    string_contents = "string_content nowdoc_string text"
+    string_contents = "string_content nowdoc_string escape_sequence text"
     literals: ClassVar[Mapping[str, str]] = {"integer": "int", "float": "float", "boolean": "bool", "null": "null"}
 
     def __init__(self, language: str, source: bytes) -> None:
@@ -131,7 +131,9 @@ class ExpressionLowering(NameLowering):
         if kind == "name" and self.text_of(holder) == "__CLASS__":
             holder, is_class = self.add("self_type", self.span_of(holder), (holder,)), True
         method = self.member(syntax, holder, (text, (start + 1, end - 1)), "symbol")
-        return method if is_class or kind == "self" else self.add("list", syntax, (holder, name))
+        if is_class or kind == "self":
+            return method
+        return self.add("list", syntax, (holder, name))
 
     def visit_array_element_initializer(self, syntax: Syntax) -> int:
         return self.add("pair", syntax, self.lower_children(syntax)) if parts(syntax)[1:] else self.only_child(syntax)

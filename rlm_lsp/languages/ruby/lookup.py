@@ -1,12 +1,13 @@
 """Ruby's rules of lookup."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import ClassVar
 
 from rlm_lsp.ir.nodes import Declaration, File, Node, Scope
 from rlm_lsp.ir.vocabulary import FUNCTION_KINDS, Protocol
 from rlm_lsp.languages.ruby import inference
-from rlm_lsp.languages.ruby.methods import is_module, methods_named, self_at
+from rlm_lsp.languages.ruby.methods import is_module, methods_named, passes_calls_on, self_at
 from rlm_lsp.languages.ruby.modules import bodies_named, constant_at, constant_in, constant_named, full_name
 from rlm_lsp.resolve.definitions import declarations_named
 from rlm_lsp.resolve.hierarchy import derives, is_member, lineage
@@ -18,6 +19,7 @@ from rlm_lsp.resolve.values import (
     Candidate,
     Class,
     External,
+    ExternalInstance,
     ExternalMember,
     ExternalResult,
     Instance,
@@ -33,6 +35,8 @@ from rlm_lsp.resolve.values import (
 
 _ROOTS = ("Object", "Kernel", "BasicObject", "Module", "Class", "Comparable", "Enumerable", "Numeric")
 """What is added to these, other classes inherit unsaid."""
+_OPEN_CLASSES = re.compile(r"Class|Module|Struct|Object|\w*Delegator")
+"""What these make may have any method."""
 
 
 class Ruby(Language):
@@ -111,17 +115,23 @@ class Ruby(Language):
     def can_override(self, member: Declaration, base_type: Declaration) -> bool:
         namesakes = base_type.members(member.name)
         is_same_side = any(("static" in found.flags) == ("static" in member.flags) for found in namesakes)
-        return member.kind != "constructor" and not member.name[:1].isupper() and (is_same_side or not namesakes)
+        is_constant = member.kind == "field" and member.name[:1].isupper()
+        return member.kind != "constructor" and not is_constant and (is_same_side or not namesakes)
+
+    def is_mixin(self, type_: Declaration) -> bool:
+        return is_module(type_)
 
     def refine_member(self, receiver: Value, lookup: Lookup, found: Resolution) -> Resolution:
         node = lookup.node
         if node and "type" in node.flags:
             return self._nested_constant(receiver, lookup) or found
-        if isinstance(receiver, External):
-            found = (ExternalMember(receiver, lookup.name),)
-            return (*found, *ANYTHING) if receiver.path.rpartition(".")[2].isupper() else found
         if isinstance(receiver, ExternalMember | ExternalResult):
             return ANYTHING  # A library may hand out any of our objects.
+        if isinstance(receiver, External | ExternalInstance):
+            # The constant may be a value, or one of ours that is reached in a way that is not followed.
+            name = receiver.path.rpartition(".")[2]
+            is_open = name.isupper() or _OPEN_CLASSES.fullmatch(name) or self.resolver.paths_defining(name)
+            return (ExternalMember(receiver, lookup.name), *ANYTHING * bool(is_open))
         if not isinstance(receiver, Instance | Class):
             return found
         if node and node.children and node.children[0].kind == "super":
@@ -152,10 +162,9 @@ class Ruby(Language):
             if found := [method for model in models for method in methods_named(resolver, model, lookup.name)]:
                 return tuple(found)
         bases = lineage(resolver, Instance(receiver.type))
-        is_own = node is not None and (node.kind == "name" or node.children[0].kind in ("self", "self_type", "super"))
+        is_own = node is not None and _is_on_self(node)
         is_foreign = any(not isinstance(base, Instance) or base.type.file.is_library for base in bases)
-        is_open = (is_own and is_module(receiver.type)) or methods_named(resolver, receiver, "method_missing")
-        is_open = is_open or any(base in ANYTHING or "Delegat" in getattr(base, "path", "") for base in bases)
+        is_open = (is_own and is_module(receiver.type)) or passes_calls_on(resolver, receiver)
         if is_open or not (is_own or is_foreign or isinstance(receiver, Class)):
             return ANYTHING
         return (ExternalMember(Instance(receiver.type) if is_own else receiver, lookup.name),)
@@ -204,13 +213,14 @@ class Ruby(Language):
         if node.text != declaration.name:
             return False
         if node.kind == "string":
-            return node.parent is not None and node.parent.kind not in ("index", "operation", "arm")
+            is_alone = node.word is not None and len(node.file.words_at(node.word[0])) == 1
+            return is_alone and node.parent is not None and node.parent.kind not in ("index", "operation", "arm")
         call, owner = node.call, declaration.parent
         if declaration.kind not in FUNCTION_KINDS or "symbol" in node.flags:
             return True
         if call and call.kind == "call" and not _may_take(declaration, call):
             return False
-        if node.kind == "name" or node.children[0].kind in ("self", "self_type", "super"):
+        if _is_on_self(node):
             return self._may_be_own(declaration, node)
         is_action = owner is not None and owner.name.endswith("Controller") and "static" not in declaration.flags
         if is_action and "controller" not in node.children[0].source.lower():
@@ -226,13 +236,12 @@ class Ruby(Language):
         types = [receiver.type for receiver in receivers if isinstance(receiver, Instance | Class)]
         if any(is_module(type_) or derives(self.resolver, owner, type_) for type_ in types):
             return True
-        is_open = any(methods_named(self.resolver, Instance(type_), "method_missing") for type_ in types)
-        is_unknown = any(
-            base in ANYTHING or "Delegat" in getattr(base, "path", "")
-            for type_ in types
-            for base in lineage(self.resolver, Instance(type_))
-        )
-        return is_open or is_unknown or (is_in_block and not owner.name.endswith("Controller"))
+        is_open = any(passes_calls_on(self.resolver, Instance(type_)) for type_ in types)
+        return is_open or (is_in_block and not owner.name.endswith("Controller"))
+
+
+def _is_on_self(node: Node) -> bool:
+    return node.kind == "name" or (node.kind == "member" and node.children[0].kind in ("self", "self_type", "super"))
 
 
 def _is_call(node: Node) -> bool:

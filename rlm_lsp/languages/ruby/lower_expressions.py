@@ -28,7 +28,7 @@ class ExpressionLowering(Lowering):
     names = ""
     transparent = "pattern in superclass interpolation if_guard"
     blocks = "program then else do ensure block_body parenthesized_statements"
-    string_contents = "string_content heredoc_content uninterpreted"
+    string_contents = "string_content heredoc_content escape_sequence uninterpreted"
     literals: ClassVar[Mapping[str, str]] = {
         "integer": "int",
         "float": "float",

@@ -1,13 +1,14 @@
 """Finds the method that a call runs. A class and its instances have methods of their own."""
 
+import re
 from collections.abc import Iterator
 
 from rlm_lsp.ir.nodes import Declaration, File, Node
 from rlm_lsp.languages.ruby.modules import constant_in
 from rlm_lsp.resolve.hierarchy import lineage, parts
 from rlm_lsp.resolve.interface import Resolver
-from rlm_lsp.resolve.memo import recursive
-from rlm_lsp.resolve.values import Candidate, Class, Instance, Values
+from rlm_lsp.resolve.memo import memoized, recursive
+from rlm_lsp.resolve.values import UNKNOWN, Candidate, Class, ExternalInstance, Instance, Values
 
 
 def is_module(type_: Declaration) -> bool:
@@ -19,14 +20,30 @@ def methods_named(resolver: Resolver, receiver: Instance | Class, name: str) -> 
     found: list[Candidate] = []
     own = dict(receiver.bindings).get(None) or (Instance(receiver.type),)
     bindings = (*(pair for pair in receiver.bindings if pair[0]), (None, own))
+    # A prepended module passes the call on with `super`, so the class's own method is meant too.
+    prepended = [] if isinstance(receiver, Class) else _prepended(resolver, receiver.type)
     for holder, wants_static in _lookup_order(resolver, receiver.type, isinstance(receiver, Class)):
         for member in (member for part in parts(resolver, holder) for member in part.members(name)):
             is_suited = ("static" in member.flags) == wants_static or "exported" in member.flags or name[0] == "@"
             if is_suited and member.kind != "class":
                 found.append(Candidate(member, bindings, receiver))
-        if found and name[0] != "@":
+        if found and name[0] != "@" and holder not in prepended:
             break
     return found
+
+
+def passes_calls_on(resolver: Resolver, receiver: Instance | Class) -> bool:
+    """Whether it may answer to any method: by `method_missing`, as a delegator, or through an unknown base."""
+    bases = lineage(resolver, Instance(receiver.type))
+    is_delegator = any(isinstance(base, ExternalInstance) and "Delegat" in base.path for base in bases)
+    return is_delegator or UNKNOWN in bases or bool(methods_named(resolver, receiver, "method_missing"))
+
+
+@recursive(())
+def _prepended(resolver: Resolver, type_: Declaration) -> tuple[Declaration, ...]:
+    """For a class and its ancestors."""
+    holders = _ancestry(resolver, (Instance(type_),))
+    return tuple(mixin for holder in holders for mixin in _ancestry(resolver, _mixins(resolver, holder, "prepend")))
 
 
 @recursive(())
@@ -50,9 +67,29 @@ def _ancestry(resolver: Resolver, values: Values) -> Iterator[Declaration]:
 
 
 def _mixins(resolver: Resolver, type_: Declaration, verb: str) -> Values:
-    written = (node for part in parts(resolver, type_) for node in part.file.derived(_mixed_in, verb).get(part, ()))
+    written = [node for part in parts(resolver, type_) for node in part.file.derived(_mixed_in, verb).get(part, ())]
+    written += (mixin for call in _calls_on(resolver, type_, verb) for mixin in call.arguments)
     classes = (value for node in written for value in resolver.infer(node) if isinstance(value, Class))
     return tuple(Instance(value.type) for value in classes)[::-1]
+
+
+def _calls_on(resolver: Resolver, type_: Declaration, verb: str) -> Iterator[Node]:
+    """Those such as `Cart.prepend(Logging)`, anywhere."""
+    for file in resolver.files(_paths_calling(resolver, verb).get(type_.name, ())):
+        for node in file.nodes_with_text(verb):
+            if node.kind == "member" and node.call and node.children[0].text == type_.name:
+                classes = (value for value in resolver.infer(node.children[0]) if isinstance(value, Class))
+                yield from (node.call for value in classes if value.type in parts(resolver, type_))
+
+
+@memoized
+def _paths_calling(resolver: Resolver, verb: str) -> dict[str, list[str]]:
+    """By the constant that stands before the call."""
+    found: dict[str, list[str]] = {}
+    for path in (path for path in resolver.paths_holding(verb) if resolver.family_at(path) == "ruby"):
+        for name in set(re.findall(rf"\b([A-Z]\w*)\.(?:send[( ]:)?{verb}\b", resolver.text(path))):
+            found.setdefault(name, []).append(path)
+    return found
 
 
 def _mixed_in(file: File, verb: str) -> dict[Declaration | None, list[Node]]:

@@ -43,8 +43,8 @@ def constant_named(resolver: Resolver, path: str) -> Declaration | None:
 @memoized
 def bodies_named(resolver: Resolver, path: str) -> list[Declaration]:
     """The bodies of a class. Those that only wrap other classes add nothing to it, and are not lowered."""
-    first, *others = _definitions(resolver, path) or [None]
-    wanted = [first, *(other for other in others if other and not _only_wraps(resolver, other))] if first else []
+    named = _definitions(resolver, path)
+    wanted = [*named[:1], *(other for other in named[1:] if not _only_wraps(resolver, other))]
     resolver.files(definition.path for definition in wanted)
     return [found for one in wanted for found in declarations_of(resolver, one) if found.kind == "class"]
 

@@ -8,6 +8,7 @@ from rlm_lsp.ir.vocabulary import ALIAS_KINDS, MEMBER_HOLDERS
 from rlm_lsp.resolve.definitions import declarations_named
 from rlm_lsp.resolve.hierarchy import bases, derives, is_member, may_reach, methods, overrides, owners
 from rlm_lsp.resolve.interface import Resolver
+from rlm_lsp.resolve.memo import memoized
 from rlm_lsp.resolve.paths import folder_of
 from rlm_lsp.resolve.values import Candidate, Instance
 from rlm_lsp.syntax.categories import is_source
@@ -116,7 +117,24 @@ def overrides_of(
         other
         for other in namesakes_of(resolver, member.declaration, is_wanted)
         if (may_reach(resolver, member, other) if member.receiver else overrides(resolver, other, member.declaration))
+        or is_mixed_over(resolver, member, other)
     ]
+
+
+def is_mixed_over(resolver: Resolver, candidate: Candidate, member: Declaration) -> bool:
+    """Whether a mixin's member takes a namesake's place in some class that the receiver may be."""
+    mixin, receiver, language = member.parent, candidate.receiver, resolver.language(member.file)
+    base = receiver.type if receiver else candidate.declaration.parent
+    if not (mixin and base and language.is_mixin(mixin)) or (receiver and not candidate.is_virtual):
+        return False
+    if derives(resolver, base, mixin) or not language.can_override(member, candidate.declaration.parent or base):
+        return False
+    return any(derives(resolver, user, base) for user in _users_of(resolver, mixin))
+
+
+@memoized
+def _users_of(resolver: Resolver, mixin: Declaration) -> list[Declaration]:
+    return subtypes_of(resolver, mixin)
 
 
 def supertypes_of(resolver: Resolver, type_: Declaration) -> list[Declaration]:

@@ -19,7 +19,7 @@ from rlm_lsp.resolve.hierarchy import (
 from rlm_lsp.resolve.interface import Definition, Lookup, Resolver
 from rlm_lsp.resolve.members import inherited_member
 from rlm_lsp.resolve.overloads import arguments_of, takes
-from rlm_lsp.resolve.search.subtypes import subtypes_of
+from rlm_lsp.resolve.search.subtypes import is_mixed_over, subtypes_of
 from rlm_lsp.resolve.values import (
     UNKNOWN,
     Candidate,
@@ -117,9 +117,10 @@ class Target:
         if not is_member(found):
             return None
         for own in self._members:
-            if own.name == found.name and (
-                may_reach(resolver, candidate, own) or overrides(resolver, found, own) or self._serves(own, found)
-            ):
+            if own.name != found.name:
+                continue
+            is_related = may_reach(resolver, candidate, own) or overrides(resolver, found, own)
+            if is_related or self._serves(own, found) or is_mixed_over(resolver, candidate, own):
                 via, holder = definition_of(found), found.parent
                 return Verdict("indirect", via.id if via else f"{holder.name if holder else ''}.{found.name}")
         return None

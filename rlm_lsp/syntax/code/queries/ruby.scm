@@ -28,6 +28,16 @@
   method: (identifier) @_macro
   arguments: (argument_list (simple_symbol) @name)
   (#any-of? @_macro "attr_reader" "attr_writer" "attr_accessor")) @field
+(call
+  !receiver
+  method: (identifier) @_macro
+  arguments: (argument_list . (simple_symbol) @name)
+  (#any-of? @_macro "belongs_to" "has_one" "has_many" "has_and_belongs_to_many")) @field
+(call
+  !receiver
+  method: (identifier) @_macro
+  arguments: (argument_list . (simple_symbol) @name . (lambda))
+  (#eq? @_macro "scope")) @method
 
 (call !receiver arguments: (argument_list . [(method) (singleton_method)] @wrapped .)) @wrapper
 
