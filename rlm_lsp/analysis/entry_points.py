@@ -72,9 +72,14 @@ def _declared(program: Program) -> Iterator[EntryPoint]:
             for part in re.finditer(section, text, re.MULTILINE):
                 for found in declaration.finditer(text, *part.span()):
                     entry = EntryPoint(path, text.count("\n", 0, found.start()) + 1, " ".join(found[0].split()))
-                    # npm gives every package a main file, whether or not anything runs it.
-                    if not (entry.what.startswith('"main"') and "/" in path):
+                    if _starts_the_project(entry):
                         yield _function_named_by(program, entry) or entry
+
+
+def _starts_the_project(entry: EntryPoint) -> bool:
+    """Every npm package has a main file, and images that lie deep are mostly for tests and services."""
+    deepest = 0 if entry.what.startswith('"main"') else 2 if entry.path.endswith("Dockerfile") else None
+    return deepest is None or entry.path.count("/") <= deepest
 
 
 def _function_named_by(program: Program, entry: EntryPoint) -> EntryPoint | None:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import takewhile
 from pathlib import PurePosixPath
 
 from rlm_lsp.analysis.program import File, Program
@@ -27,6 +28,9 @@ LARGEST_SAMPLED = 30_000
 
 _PACKAGE_FILES = ("__init__", "index", "mod", "init", "lib")
 
+_Import = list[Node]
+"""An `import` node and the members that are taken from it in turn. `from a import b` has two parts."""
+
 
 def importers_of(program: Program, target: str, is_wanted: Callable[[str], bool]) -> list[Use]:
     """Returns the imports of a file or a folder from outside it, source first.
@@ -49,7 +53,7 @@ def importers_of(program: Program, target: str, is_wanted: Callable[[str], bool]
     paths = sorted((path for path in paths if program.family_at(path) in families), key=lambda p: (not is_source(p), p))
     found: list[Use] = []
     for file in program.files(_affordable(program, paths)):
-        imports = [use for node in _imports_in(file) if (use := _import_of(program, node, inside, target))]
+        imports = [use for parts in _imports_in(file) if (use := _import_of(program, parts, inside, target))]
         found += {use.line: use for use in imports}.values() or _first_use(program, file, spelt[file.path], inside)
     return found
 
@@ -65,10 +69,8 @@ def folders_used(program: Program, folders: dict[str, list[str]]) -> dict[str, l
     with collecting(pass_up=False):
         program.files(path for paths in samples.values() for path in paths)
         for folder, paths in samples.items():
-            imports = (node for file in program.files(paths) for node in _imports_in(file))
-            reached = (
-                next((homes[path] for path in _reached(program, node) if path in homes), None) for node in imports
-            )
+            imports = (parts for file in program.files(paths) for parts in _imports_in(file))
+            reached = (_home_of(program, parts, homes) for parts in imports)
             counts = Counter(home for home in reached if home not in (None, folder))
             used[folder] = [str(home) for home, _ in counts.most_common()]
     return used
@@ -108,39 +110,51 @@ def _affordable(program: Program, paths: list[str]) -> list[str]:
     return paths
 
 
-def _imports_in(file: File) -> list[Node]:
-    """The names of one statement may share its `import` node, which has only the first of them as its parent."""
-    values = (alias.value for alias in file.declarations("import", "export"))
-    members = [value for value in values if value and value.kind == "member" and value.children]
-    shared = [member for member in members if member.children[0].kind == "import"]
-    return [*file.nodes_of_kind("import"), *(member for member in shared if member.children[0].parent is not member)]
+def _imports_in(file: File) -> list[_Import]:
+    """The names of one statement share the nodes of their common start, so each is followed from its own end."""
+    found = []
+    for part in (*(alias.value for alias in file.declarations("import", "export")), *file.top.wildcards):
+        parts = [part] if part else []
+        while parts and parts[0].kind == "member" and parts[0].children:
+            parts.insert(0, parts[0].children[0])
+        found += [parts] if parts and parts[0].kind == "import" else []
+    followed = {parts[0] for parts in found}
+    for node in file.nodes_of_kind("import"):
+        members = takewhile(lambda above: above.kind == "member", node.ancestors())
+        found += [] if node in followed else [[node, *members]]
+    return sorted(found, key=lambda parts: parts[-1].start)
 
 
-def _import_of(program: Program, node: Node, inside: set[str], target: str) -> Use | None:
-    if not inside.isdisjoint(_reached(program, node)):
-        return _use(node, RESOLVED)._replace(role="import")
-    is_unplaced = any(isinstance(answer, External) and not answer.is_placed for answer in program.resolve(node))
-    is_alike = PurePosixPath(target).stem in node.text.replace(".", "/").split("/")[1:]
-    return _use(node, POSSIBLE)._replace(role="import") if is_unplaced and is_alike else None
+def _import_of(program: Program, parts: _Import, inside: set[str], target: str) -> Use | None:
+    if part := next((part for part in parts if not inside.isdisjoint(_reached(program, part))), None):
+        return _use(part, RESOLVED)._replace(role="import")
+    is_unplaced = any(isinstance(answer, External) and not answer.is_placed for answer in program.resolve(parts[0]))
+    is_alike = PurePosixPath(target).stem in parts[0].text.replace(".", "/").split("/")[1:]
+    return _use(parts[0], POSSIBLE)._replace(role="import") if is_unplaced and is_alike else None
 
 
-def _reached(program: Program, node: Node) -> Iterator[str]:
-    """Yields the files that an import leads to, for each of its parts in turn: `from a import b` has two."""
-    part: Node | None = node
-    while part:
-        for answer in program.resolve(part):
-            if isinstance(answer, Candidate) and answer.is_certain:
-                yield answer.declaration.file.path
-            elif isinstance(answer, Module):
-                yield from _files_of(program, answer.key, PurePosixPath(node.file.path).suffix)
-        part = part.parent if part.parent and part.parent.kind == "member" else None
+def _home_of(program: Program, parts: _Import, homes: dict[str, str]) -> str | None:
+    """The module is asked before the name that is taken from it, which spares reading the module's file."""
+    paths = (path for part in (*parts[-2:], *parts[-3::-1]) for path in _reached(program, part))
+    return next((homes[path] for path in paths if path in homes), None)
+
+
+def _reached(program: Program, part: Node) -> Iterator[str]:
+    for answer in program.resolve(part):
+        if isinstance(answer, Candidate) and answer.declaration.kind == "namespace":
+            # `mod mail;` is declared in one file and stands for another.
+            yield from (value.key for value in program.values_of((answer,)) if isinstance(value, Module))
+        elif isinstance(answer, Candidate) and answer.is_certain:
+            yield answer.declaration.file.path
+        elif isinstance(answer, Module):
+            yield from _files_of(program, answer.key, PurePosixPath(part.file.path).suffix)
 
 
 def _files_of(program: Program, key: str, suffix: str) -> Iterable[str]:
     """A module's key is a file, a file without its ending, a package's folder, or a name that stands for no file."""
     if suffix == ".go":
         return (path for path in program.paths_in(key) if path.endswith(suffix))
-    paths = (key, key + suffix, *(f"{key}/{stem}{suffix}".lstrip("/") for stem in _PACKAGE_FILES[:1]))
+    paths = (key, key + suffix, f"{key}/__init__{suffix}".lstrip("/"))
     return (path for path in paths if path in program.paths)
 
 

@@ -112,7 +112,8 @@ def _within(holder: Node, text: str, offset: int) -> str:
         return f"{callee[0].decode()}(… {text} …)" if callee else text
     line = file.lines.line_of(holder.start)
     is_short = file.lines.offset(line + 1) - file.lines.offset(line) <= MAX_CODE_CHARS
-    return f"{shorten(_without_comment(file, line), ARGUMENT_CHARS)} … {text}" if is_short else text
+    opening = _without_comment(file, line) if is_short else ""
+    return f"{shorten(opening, ARGUMENT_CHARS)} … {text}" if opening.strip("([{") else text
 
 
 def statement_at(file: File, line: int) -> Statement:
