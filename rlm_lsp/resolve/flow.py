@@ -54,7 +54,8 @@ def _merge(states: Iterable[State]) -> State:
             del found[opposite]
             tests = tests[:-1]
         found[Reaching(assignment, tests)] = None
-    return tuple(found) if len(found) <= MAX_REACHING else ANY_ASSIGNMENT
+    kept = tuple(one for one in found if not one.tests or Reaching(one.assignment, one.tests[:-1]) not in found)
+    return kept if len(kept) <= MAX_REACHING else ANY_ASSIGNMENT
 
 
 class _Walk:
