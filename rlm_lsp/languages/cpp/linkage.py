@@ -107,7 +107,7 @@ class Linker:
         if "private" in declared.flags and not declared.owner and not is_header(declared.file.path):
             paths = []
         elif self._namespaces.is_common(name):
-            paths = self._beside(declared.file.path)
+            paths = self._near(declared, holder)
         else:
             listed = self._namespaces.definitions(name)
             paths = [
@@ -121,11 +121,15 @@ class Linker:
         shared = (found for found in named if not found.scope.function or "abstract" in found.flags or found.parent)
         return [found for found in shared if not found.decorators and self._holder(found) == holder]
 
-    def _beside(self, path: str) -> list[str]:
-        """The files with its stem, such as cart.cc for cart.h."""
-        stem = path.rpartition("/")[2].rpartition(".")[0]
-        names = (f"{stem}.{extension}" for extension in ("h", "hpp", "c", "cc", "cpp", "cxx"))
-        return [found for name in names for found in self.resolver.paths_named(name)]
+    def _near(self, declared: Declaration, holder: Declaration | str) -> list[str]:
+        """For a name that very many define: the files that it includes, and those that name its class or its file."""
+        path, name = declared.file.path, declared.name
+        if not is_prototype(declared):
+            included = self._namespaces.definitions(name, path)
+            return [holder.file.path] if isinstance(holder, Declaration) else [found.path for found in included]
+        word = holder.name if isinstance(holder, Declaration) else re.split(r"\W", path.rpartition("/")[2])[0]
+        naming = set(self.resolver.paths_holding(word))
+        return [found for found in self.resolver.paths_defining(name) if found in naming]
 
     def _holder(self, declared: Declaration) -> Declaration | str:
         """Its class, or the key of its namespace."""

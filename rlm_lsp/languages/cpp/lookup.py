@@ -99,14 +99,7 @@ class Cpp(Language):
         if lookup.role == "any" or kind in ("import", "macro") or (node and "doubtful" in node.flags):
             return True
         if lookup.role == "type":
-            # The grammar takes a lone name for a type in `sizeof(x)` and among template arguments.
-            return kind in _TYPES or bool(
-                node
-                and node.parent
-                and node.parent.kind in ("other", "generic", "operation")
-                and node.parent.children[0 if node.parent.kind == "generic" else -1] is not node
-                and kind != "function"
-            )
+            return kind in _TYPES or (kind != "function" and _may_be_value(node))
         return True
 
     def in_scope(self, scope: Scope, lookup: Lookup) -> Resolution:
@@ -281,6 +274,8 @@ class Cpp(Language):
 
     def may_mean(self, declaration: Declaration, node: Node) -> bool:
         path, function = declaration.file.path, node.scope.function
+        if function and function.kind == "macro" and function.members(node.text):
+            return False
         if node.kind == "member" and "path" not in node.flags:
             return is_member(declaration) or declaration.kind == "macro"
         is_own = ("private" in declaration.flags or declaration.kind == "macro") and not is_header(path)
@@ -296,6 +291,12 @@ class Cpp(Language):
                 return True
         is_in_macro = function is not None and function.kind == "macro"
         return node.file.language != "c" and (is_in_macro or any(map(is_member, node.scope.enclosing())))
+
+
+def _may_be_value(node: Node | None) -> bool:
+    """The grammar takes a lone name for a type in `sizeof(x)` and among template arguments."""
+    parent = node.parent if node else None
+    return parent is not None and (parent.kind == "other" or (parent.kind == "generic" and node in parent.children[1:]))
 
 
 def _is_number(value: Value) -> bool:

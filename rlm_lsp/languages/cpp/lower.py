@@ -1,85 +1,24 @@
-"""Lowers the declarations and the macros of C and C++.
+"""Lowers the declarations of C and C++.
 
 A prototype and an `extern` variable are "abstract". What is `static` in its file, or in a namespace with no name, is
 "private". `int Scale::weigh() {…}` has `Scale` as its owner.
 """
 
-from collections.abc import Iterable
 from contextlib import ExitStack
 
-from tree_sitter import Parser, Range
-
-from rlm_lsp.base.lines import Span
 from rlm_lsp.ir.lowering import Draft, Syntax, child_of_type, parts
 from rlm_lsp.ir.packing import NONE
-from rlm_lsp.ir.vocabulary import DeclarationFlag, DeclarationKind, NodeFlag
-from rlm_lsp.languages.cpp.lower_declarators import Declarator, DeclaratorLowering, unwrapped
-from rlm_lsp.languages.cpp.masking import Macro, prepare, words_in
-from rlm_lsp.syntax.code.grammars import grammar_of
-from rlm_lsp.syntax.code.repairs.reading import read
+from rlm_lsp.ir.vocabulary import DeclarationFlag, DeclarationKind
+from rlm_lsp.languages.cpp.lower_declarators import Declarator, unwrapped
+from rlm_lsp.languages.cpp.lower_macros import MacroLowering
 
 _RECORDS = ("struct_specifier", "union_specifier", "class_specifier", "enum_specifier")
-_TAG_WORDS = (b"struct", b"union", b"enum")
 
 
-class CppLowering(DeclaratorLowering):
-    def __init__(self, language: str, source: bytes) -> None:
-        super().__init__(language, source)
-        self._prepared = prepare(source)
-        self.language, self.tags = "cpp" if self._prepared.is_cpp else language, self._prepared.tags
-        self._template: Syntax | None = None
-        self._is_hidden = False
-
-    def parse(self) -> Syntax:
-        self._macros()
-        return read(self.language, self._prepared.code).root
-
-    def prose(self, root: Syntax) -> tuple[Iterable[Span], Iterable[Span]]:
-        return self._prepared.comments, self._prepared.strings
-
-    # The preprocessor
-
-    def _word(self, span: Span) -> tuple[str, Span]:
-        return self.source[span[0] : span[1]].decode(errors="replace"), span
-
-    def _macros(self) -> None:
-        parser, text = Parser(grammar_of(self.language)), self._prepared.with_macros + b";"
-        for macro in self._prepared.macros:
-            flags: list[DeclarationFlag] = ["static"] if macro.parameters is None else []
-            with self.declaring(macro.whole, self._word(macro.name), "macro", *flags) as draft:
-                for word in macro.parameters or ():
-                    self.declare(word, self._word(word), "parameter")
-                draft.value = self._macro_body(macro, parser, text)
-        for word in self._prepared.tested:
-            self.add("name", word, (), self._word(word), ("macro",))
-        for word in self._prepared.type_arguments if self.language == "c" else ():
-            self.add("name", word, (), self._word(word), ())
-
-    def _macro_body(self, macro: Macro, parser: Parser, text: bytes) -> int:
-        if not (words := words_in(text, macro.body)) and b'"' not in text[slice(*macro.body)]:
-            return NONE
-        start, end = macro.body
-        parser.included_ranges = [Range((0, 0), (1, 0), start, end), Range((1, 0), (1, 1), len(text) - 1, len(text))]
-        root = parser.parse(text).root_node
-        with self.block_scope():
-            if root.has_error:
-                return self.add("other", macro.body, [self._token(word, text) for word in words])
-            statements = self.lower_children(root)
-            return statements[0] if len(statements) == 1 else self.add("block", macro.body, statements)
-
-    def _token(self, word: Span, text: bytes) -> int:
-        """A word of a macro that is no valid code by itself."""
-        before = text[max(word[0] - 40, 0) : word[0]].rstrip(b" \t\r\n\\")
-        if before.endswith((b".", b"->", b"::")):
-            return self.member(word, self.lower(None), self._word(word), "doubtful")
-        is_pasted = before.endswith(b"##") or text[word[1] : word[1] + 8].lstrip().startswith(b"##")
-        is_called = text[word[1] : word[1] + 1] == b"(" and self.language == "c" and not is_pasted
-        flags: list[NodeFlag] = ["type", "path"] if before.endswith(_TAG_WORDS) else [] if is_called else ["doubtful"]
-        name = self.add("name", word, (), self._word(word), flags)
-        return self.add("call", word, (name, self.add("spread", word, (self.lower(None),)))) if is_called else name
-
-    def visit_preproc_include(self, syntax: Syntax) -> int:
-        return self.add("import", syntax, (), self.text(syntax.child_by_field_name("path")))
+class CppLowering(MacroLowering):
+    _template: Syntax | None = None
+    """The parameters that the next function, class or alias takes."""
+    _is_hidden = False
 
     # Namespaces and templates
 
@@ -190,7 +129,7 @@ class CppLowering(DeclaratorLowering):
         return holder if holder and holder.kind == "class" else None
 
     def _is_local(self) -> bool:
-        return self.enclosing("function", "constructor", "macro") is not None and not self._holder()
+        return bool(self.open_blocks or self.enclosing("function", "constructor", "macro")) and not self._holder()
 
     def _linkage(self, syntax: Syntax) -> list[DeclarationFlag]:
         words = {self.text(part) for part in syntax.children if part.type == "storage_class_specifier"}

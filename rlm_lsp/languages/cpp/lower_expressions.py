@@ -26,6 +26,7 @@ class ExpressionLowering(Lowering):
         "null": "null",
     }
 
+    open_blocks = 0
     tags: set[int]
     """Where the names start whose `struct` was masked."""
 
@@ -174,7 +175,10 @@ class ExpressionLowering(Lowering):
     # Statements
 
     def visit_compound_statement(self, syntax: Syntax) -> int:
-        return self.scoped_block(syntax)
+        self.open_blocks += 1
+        block = self.scoped_block(syntax)
+        self.open_blocks -= 1
+        return block
 
     def visit_condition_clause(self, syntax: Syntax) -> int:
         children = self.lower_children(syntax)

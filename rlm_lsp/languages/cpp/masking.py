@@ -18,6 +18,11 @@ _TAG_AS_ARGUMENT = re.compile(
     rb"\b(?:container_of\w*|\w+_entry\w*|va_arg|[A-Z][A-Z0-9_]++)\((?:(?:[^(){};]|\([^(){};]*+\)){0,200}?,)?"
     rb"\s*+(struct|union|enum)\s++(\w++)([ *]*+)(?=[,)])"
 )
+_ANNOTATION = re.compile(
+    rb"[(,]\s*+(__[a-z_]++)(?=\s++\w++[\s*]++\w)|\b(__(?:user|iomem|rcu|percpu|force|maybe_unused|restrict))\b"
+)
+_KEYWORD = re.compile(rb"[;{}]\s*+([A-Z][A-Z0-9]*+_[A-Z0-9_]++)(?=\s*+\{(?:\s|[A-Za-z]+\b[ (]))")
+_STATEMENT = re.compile(rb"[;{}]\s++(?<=[ \t])[A-Z][A-Z0-9_]{2,}+ ?" + _ARGUMENTS + rb"(?=\r?\n\s*+[\w}])")
 _DEFINITION = re.compile(rb"[ \t]*+(\w++)(\([^)]*+\))?")
 _WORD = re.compile(rb"\b[A-Za-z_]\w*")
 
@@ -56,7 +61,7 @@ def prepare(source: bytes) -> Prepared:
             blank(code, *found.span())
         elif len(found[0]) > 2:
             strings.append((found.start() + 1, found.end() - 1))
-    macros, tested, included = [], [], []
+    macros, tested, included = list[Macro](), list[Span](), list[Span]()
     for directive in DIRECTIVE.finditer(b"\n" + plain):
         start, end = directive_span(directive)
         rest = directive.start(2) - 1
@@ -76,10 +81,18 @@ def prepare(source: bytes) -> Prepared:
         blank(code, *use.span(1))
         type_arguments += words_in(plain, use.span(1))
     comments, strings = _with_includes(comments, strings, included)
-    for text in (code, plain):
-        for loop in _LOOP.finditer(bytes(text)):
-            text[loop.end()] = ord(";")
+    _end_statements(code)
+    _end_statements(plain)
     return Prepared(bytes(code), bytes(plain), masked.is_cpp, macros, tested, type_arguments, tags, comments, strings)
+
+
+def _end_statements(code: bytearray) -> None:
+    """Removes annotations and a macro such as `TRY` before a block, and gives a macro that loops its semicolon."""
+    text = bytes(code)
+    for found in (*_ANNOTATION.finditer(text), *_KEYWORD.finditer(text)):
+        blank(code, *found.span(found.lastindex or 0))
+    for statement in (*_STATEMENT.finditer(text), *_LOOP.finditer(text)):
+        code[statement.end()] = ord(";")
 
 
 def _with_includes(comments: list[Span], strings: list[Span], included: list[Span]) -> tuple[list[Span], list[Span]]:

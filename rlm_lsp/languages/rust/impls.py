@@ -29,7 +29,8 @@ _ASSOCIATED_TYPES = frozenset({"Output", "Item", "Error", "Err", "Target", "Valu
 
 @recursive(())
 def blocks_for(resolver: Resolver, type_: Declaration) -> tuple[Declaration, ...]:
-    is_shared = not type_.file.is_library and not type_.scope.function
+    function = type_.scope.function
+    is_shared = not type_.file.is_library and (not function or function.kind == "macro")
     found: list[Declaration] = []
     for name in [type_.name, *(_aliases(resolver, type_.name) if is_shared else ())]:
         files = dict.fromkeys([type_.file, *resolver.files(_paths_with_impl(resolver, name) if is_shared else ())])
@@ -101,12 +102,21 @@ def through_traits(resolver: Resolver, receiver: Value, lookup: Lookup) -> Resol
         chosen = [
             bound_to(resolver, next(iter(block.members(member.name)), member), receiver) for block in sure or unsure
         ]
-        if sure or (len(set(chosen)) == 1 and _is_in_view(resolver, trait, lookup)):
+        if sure:
             found += chosen
-        elif unsure or isinstance(receiver, Instance | Class):
+        elif unsure and _is_in_view(resolver, trait, lookup) and (receiver != UNKNOWN or _is_only_of(resolver, member)):
+            is_one = len({one.declaration for one in chosen}) == 1
+            found += chosen[:1] if is_one else [Candidate(member, ((None, (receiver,)),), Instance(trait))]
+        elif (unsure and receiver != UNKNOWN) or isinstance(receiver, Instance | Class):
             # A macro may have written the `impl`.
             found += doubted([*chosen, Candidate(member, ((None, (receiver,)),))])
     return tuple(dict.fromkeys(found))
+
+
+def _is_only_of(resolver: Resolver, member: Declaration) -> bool:
+    """Whether all that bears its name implements it."""
+    blocks = blocks_of_trait(resolver, member.parent) if member.parent else ()
+    return len(resolver.definitions_named(member.name)) <= 1 + sum(bool(it.members(member.name)) for it in blocks)
 
 
 def _is_in_view(resolver: Resolver, trait: Declaration, lookup: Lookup) -> bool:

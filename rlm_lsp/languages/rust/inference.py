@@ -1,10 +1,13 @@
 """The values of Rust's own constructs: variants, patterns, overloaded operators and the standard macros."""
 
+import re
+
 from rlm_lsp.ir.nodes import Declaration, Node
 from rlm_lsp.ir.vocabulary import TYPE_KINDS
 from rlm_lsp.languages.rust.impls import head_of
 from rlm_lsp.languages.rust.lower_expressions import PATTERN, QUALIFIED
-from rlm_lsp.resolve.generics import bind, substitute
+from rlm_lsp.resolve.flow import exits
+from rlm_lsp.resolve.generics import bind, nested, substitute
 from rlm_lsp.resolve.infer.protocols import take
 from rlm_lsp.resolve.infer.types import class_of
 from rlm_lsp.resolve.interface import Lookup, Resolver
@@ -14,17 +17,22 @@ from rlm_lsp.resolve.overloads import fit
 from rlm_lsp.resolve.unification import Unifier
 from rlm_lsp.resolve.values import (
     ANYTHING,
+    UNKNOWN,
     Candidate,
     ExternalInstance,
     ExternalResult,
     Foreign,
     Function,
     Instance,
+    Tuple,
     Values,
     candidates_in,
     union,
 )
 
+MAX_BRANCHES = 12
+
+_WRAPPER = re.compile(r"(?:\b(?:Json|Form|Query|Path|State|Data|Extension|Res|ResMut|Ref|RefMut)|Guard)$")
 _OPERATORS = {"+": "add", "-": "sub", "*": "mul", "/": "div", "%": "rem", "|": "bitor", "&": "bitand", "^": "bitxor"}
 _STRING_MACROS = frozenset({"format", "concat", "stringify", "env", "include_str", "file", "module_path"})
 _PLAIN_MACROS = frozenset({"matches", "cfg", "line", "format_args", "json", "write", "writeln", "include_bytes"})
@@ -82,11 +90,34 @@ def special_value(resolver: Resolver, node: Node) -> Values | None:
             return builtin(resolver, node.file, "Iter", union(map(resolver.infer, node.children[:1])))
         case "operation" if node.text in _OPERATORS:
             return _operator_result(resolver, node)
+        case "if" | "switch":
+            return _of_branches(resolver, node)
+        case "call" if node.callee.kind == "member" and node.callee.text == "into_inner":
+            return wrapped_by(resolver.infer(node.callee.children[0])) or None
         case "list":
             return builtin(resolver, node.file, "list", resolver.infer(node.children[0]) if node.children else ())
         case "call" if "macro" in node.callee.flags:
             return _macro_result(resolver, node)
     return None
+
+
+def _of_branches(resolver: Resolver, node: Node) -> Values | None:
+    """They all have one type, so the first that is fully known says what it is."""
+    children, best = node.children, None
+    for body in children[1:][:MAX_BRANCHES]:
+        values = () if exits(body) else resolver.infer(body)
+        if values and all(isinstance(value, Instance | ExternalInstance | Tuple) for value in values):
+            is_bare = any(isinstance(it, Instance) and it.type.type_parameters and not it.bindings for it in values)
+            if not is_bare and UNKNOWN not in nested(values):
+                return values
+            best = values if best is None or not is_bare else best
+    return best
+
+
+def wrapped_by(values: Values) -> Values:
+    """What the extractors and guards of common frameworks hold, such as `Json<Order>` and `State<App>`."""
+    wrappers = (value for value in values if isinstance(value, ExternalInstance) and _WRAPPER.search(value.path))
+    return union(wrapper.arguments[0] for wrapper in wrappers if wrapper.arguments)
 
 
 def _seen_as(resolver: Resolver, cast: Node) -> Values:
@@ -112,7 +143,7 @@ def _positional_field(resolver: Resolver, cast: Node, position: str) -> Values:
         elif isinstance(whole, Foreign):
             subject = resolver.infer(cast.children[0])
             is_known = all(isinstance(value, Foreign) for value in subject)
-            found.append(take(resolver, cast.file, "index", subject) if is_known else ANYTHING)
+            found.append(wrapped_by(subject) or (take(resolver, cast.file, "index", subject) if is_known else ANYTHING))
     return union(found) or ANYTHING
 
 
@@ -139,6 +170,6 @@ def _macro_result(resolver: Resolver, call: Node) -> Values:
         return (ExternalResult(),)
     if name in ("vec", "dbg") and call.arguments:
         return resolver.infer(call.arguments[0])
-    if name in ("try", "try_opt", "ready") and call.arguments:
+    if (name.startswith("try") or name == "ready") and call.arguments:
         return take(resolver, call.file, "unwrap", resolver.infer(call.arguments[0]))
     return ANYTHING

@@ -13,11 +13,12 @@ from rlm_lsp.languages.rust.modules import STANDARD_CRATES, Modules, module_arou
 from rlm_lsp.resolve.definitions import declarations_of
 from rlm_lsp.resolve.hierarchy import is_member
 from rlm_lsp.resolve.interface import Language, Lookup, Resolver
-from rlm_lsp.resolve.members import follow_aliases
+from rlm_lsp.resolve.members import follow_aliases, member_of
 from rlm_lsp.resolve.memo import memoized, recursive
 from rlm_lsp.resolve.names import is_found, top_level
 from rlm_lsp.resolve.values import (
     ANYTHING,
+    UNKNOWN,
     Candidate,
     Class,
     External,
@@ -29,6 +30,7 @@ from rlm_lsp.resolve.values import (
     Resolution,
     SelfType,
     TypeVariable,
+    Unknown,
     Value,
     Values,
     candidates_for,
@@ -75,7 +77,7 @@ class Rust(Language):
             return self.resolve_global(lookup._replace(role="type"))
         if not (scope := self._modules.scope_of(module)):
             return ANYTHING
-        found = top_level(self.resolver, scope, lookup)
+        found = top_level(self.resolver, scope, lookup) or _written_in_macro(scope.file, lookup)
         if lookup.node and not is_found(found) and (lookup.role == "any" or "macro" in lookup.node.flags):
             return self._macros(lookup) or found
         return found
@@ -110,6 +112,8 @@ class Rust(Language):
         name, node = lookup.name, lookup.node
         if node and "macro" in node.flags:
             return self._macros(lookup) or (External(name),)
+        if written := _written_in_macro(lookup.file, lookup):
+            return written
         if name in _STANDARD_NAMES:
             return (External(name),)
         if lookup.role in ("type", "any") and (crate := self._modules.crate(lookup.file.path, name)):
@@ -183,10 +187,19 @@ class Rust(Language):
             return fields
         if isinstance(receiver, Instance | Class) and len(candidates) > 1:
             return impls.preferred(self.resolver, receiver, candidates, lookup.node)
-        if is_found(found) or not lookup.node or not isinstance(receiver, Instance | Class | Foreign | TypeVariable):
+        if isinstance(receiver, ExternalInstance) and receiver.arguments:
+            # A library's generic type may dereference to its argument.
+            wrapped = inference.wrapped_by((receiver,))
+            behind = candidates_in(member_of(self.resolver, wrapped or receiver.arguments[0], lookup))
+            found = tuple(behind) if behind and wrapped else merged([doubted(behind), found])
+        is_open = isinstance(receiver, Instance | Class | Foreign | TypeVariable | Unknown)
+        if is_found(found) or not lookup.node or not is_open:
             return found
         if lookup.role != "call" and "path" not in lookup.node.flags:
             return found
+        if isinstance(receiver, TypeVariable) and receiver.declaration.scope in lookup.node.scope.outward():
+            # Within its own item, a type parameter has only what its bounds give.
+            found = tuple(answer for answer in found if answer != UNKNOWN) or found
         if is_found(added := impls.through_traits(self.resolver, receiver, lookup)):
             return added
         return self._universal(receiver, lookup) or merged([added, found or self._from_elsewhere(receiver, lookup)])
@@ -212,9 +225,8 @@ class Rust(Language):
 
     def _from_elsewhere(self, receiver: Value, lookup: Lookup) -> Resolution:
         """A macro or a library's trait has given it."""
-        return (
-            (ExternalMember(receiver, lookup.name),) if lookup.role == "call" and isinstance(receiver, Instance) else ()
-        )
+        is_method = lookup.role == "call" and isinstance(receiver, Instance | Class)
+        return (ExternalMember(receiver, lookup.name),) if is_method else ()
 
     def has_overloads(self, declaration: Declaration) -> bool:
         """`impl From<A>` and `impl From<B>` each have a `from`."""
@@ -273,6 +285,13 @@ class Rust(Language):
         """A macro may make anything of a lone name."""
         parent = node.parent
         return node.kind == "name" and parent is not None and parent.kind == "call" and "macro" in parent.callee.flags
+
+
+def _written_in_macro(file: File, lookup: Lookup) -> Resolution:
+    """A type that a macro's body spells out, if the macro is also called in that file."""
+    types = (found for found in file.declarations_named(lookup.name) if found.kind in TYPE_KINDS)
+    macros = {found: macro for found in types if (macro := found.scope.function) and macro.kind == "macro"}
+    return candidates_for(found for found, macro in macros.items() if len(file.nodes_with_text(macro.name)) > 1)
 
 
 def _near(node: Node) -> list[Node]:

@@ -13,7 +13,7 @@ from tree_sitter import Parser, Range
 
 from rlm_lsp.ir.lowering import MAX_DEPTH, Syntax, child_of_type, parts
 from rlm_lsp.ir.packing import NONE
-from rlm_lsp.languages.rust.lower_expressions import ExpressionLowering
+from rlm_lsp.languages.rust.lower_patterns import PatternLowering
 from rlm_lsp.syntax.code.grammars import grammar_of
 
 MAX_NESTED_PARSES = 8
@@ -32,7 +32,7 @@ _CONDITIONS = frozenset({"cfg", "allow", "warn", "deny", "forbid", "expect", "do
 """Their words refer to no code."""
 
 
-class MacroLowering(ExpressionLowering):
+class MacroLowering(PatternLowering):
     _nested = 0
 
     @cached_property
@@ -124,6 +124,10 @@ class MacroLowering(ExpressionLowering):
                 last = self.flag(
                     self.member(token, receiver, token, "doubtful"), "path" if before == "::" else "doubtful"
                 )
+            elif token.type == "identifier" and before in ("struct", "enum"):
+                with self.declaring(token, token, "class") as draft:
+                    last = NONE
+                found.append(draft.node)
             elif token.type == "identifier":
                 last = self.visit_identifier(token, "doubtful")
             elif token.is_named:
