@@ -5,6 +5,7 @@ from rlm_lsp.ir.packing import NONE
 from rlm_lsp.languages.ecmascript.lower_assignments import AssignmentLowering
 from rlm_lsp.languages.ecmascript.lower_functions import FUNCTIONS, Binder
 
+_MAX_NAMESPACE_WORDS = 16
 _CLASSES = ("class_declaration", "abstract_class_declaration")
 
 
@@ -57,7 +58,7 @@ class EcmaScriptLowering(AssignmentLowering):
             words.insert(0, name.child_by_field_name("property"))
             name = name.child_by_field_name("object")
         first = f'"{self.text(name)[1:-1]}"' if name and name.type == "string" else name
-        return self._namespace(syntax, [first, *words], syntax.child_by_field_name("body"))
+        return self._namespace(syntax, [first, *words][:_MAX_NAMESPACE_WORDS], syntax.child_by_field_name("body"))
 
     visit_module = visit_internal_module
 

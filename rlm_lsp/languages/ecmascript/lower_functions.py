@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from rlm_lsp.ir.lowering import Lowering, Name, Place, Syntax, child_of_type, parts
+from rlm_lsp.ir.lowering import MAX_DEPTH, Lowering, Name, Place, Syntax, child_of_type, parts
 from rlm_lsp.ir.packing import NONE
 from rlm_lsp.ir.vocabulary import FUNCTION_KINDS, DeclarationFlag, DeclarationKind
 
@@ -128,7 +128,14 @@ class FunctionLowering(Lowering):
         """Declares each name of a pattern, or with no binder, assigns to it."""
         if target is None:
             return value
-        place = place or target
+        if self._depth >= MAX_DEPTH:
+            return self.lower(target)
+        self._depth += 1
+        node = self._bind_pattern(target, value, binder, place or target)
+        self._depth -= 1
+        return node
+
+    def _bind_pattern(self, target: Syntax, value: int, binder: Binder | None, place: Place) -> int:
         match target.type:
             case "object_pattern":
                 return self.add("other", place, [self._bind_entry(entry, value, binder) for entry in parts(target)])
