@@ -17,8 +17,10 @@ class Binder(NamedTuple):
 
 class Grammar(NamedTuple):
     names: str = "identifier"
-    labels: str = ""
-    """Words that refer to nothing."""
+    labeled: str = ""
+    """An argument, whose label comes first if it has one."""
+    modifiers: str = "type_arguments"
+    """What is lowered apart from the syntax that it follows."""
     comments: str = "comment"
     string_contents: str = ""
     strings: str = ""
@@ -31,7 +33,7 @@ class Grammar(NamedTuple):
     suffixes: str = ""
     """A member's name or a call's arguments that follow their receiver as its sibling."""
     transparent: str = ""
-    """What stands for its first child."""
+    """What stands for its only child."""
     assignments: str = ""
     lambdas: str = ""
     scopes: str = ""
@@ -46,7 +48,8 @@ class Grammar(NamedTuple):
 GRAMMARS = {
     "swift": Grammar(
         names="simple_identifier type_identifier",
-        labels="value_argument_label",
+        labeled="value_argument",
+        modifiers="type_arguments bang",
         comments="comment multiline_comment",
         string_contents="line_str_text multi_line_str_text",
         strings="line_string_literal multi_line_string_literal",
@@ -54,14 +57,15 @@ GRAMMARS = {
         calls="call_expression",
         constructions="constructor_expression",
         argument_lists="call_suffix constructor_suffix value_arguments",
-        transparent="directly_assignable_expression optional_type type_annotation postfix_expression",
+        transparent="directly_assignable_expression optional_type type_annotation postfix_expression user_type"
+        " existential_type opaque_type tuple_type tuple_type_item tuple_expression",
         assignments="assignment",
         lambdas="lambda_literal",
         scopes="statements for_statement if_statement switch_entry",
         bases="inheritance_specifier",
         result="return_type",
         binders={
-            "parameter": Binder("parameter", "name", "user_type optional_type"),
+            "parameter": Binder("parameter", "name", "user_type optional_type existential_type opaque_type"),
             "lambda_parameter": Binder("parameter", "name", "user_type"),
             "property_declaration": Binder("variable", "name", "type_annotation", "value"),
             "for_statement": Binder("variable", "item"),
@@ -120,7 +124,7 @@ GRAMMARS = {
     ),
     "dart": Grammar(
         names="identifier type_identifier identifier_dollar_escaped",
-        labels="label",
+        labeled="named_argument",
         comments="comment documentation_comment",
         strings="string_literal",
         constructions="new_expression const_object_expression",
@@ -138,7 +142,6 @@ GRAMMARS = {
     ),
     "elixir": Grammar(
         names="identifier alias",
-        labels="keyword",
         string_contents="quoted_content",
         strings="string",
         members="dot",

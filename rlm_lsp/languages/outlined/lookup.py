@@ -31,14 +31,15 @@ _LOADED = re.compile(r"""(?:require|@import)\s*\(?\s*["'](?:[^"']*?[./])??([\w-]
 class Outlined(Language):
     # Names
 
-    def sees(self, scope: Scope, node: Node) -> bool:
-        return True
-
     def in_scope(self, scope: Scope, lookup: Lookup) -> Resolution:
-        holder = scope.declaration
-        own = receiver_of(self.resolver, holder) if holder and holder.kind in MEMBER_HOLDERS else ()
-        members = (inherited_member(self.resolver, value, lookup) for value in own if isinstance(value, Instance))
-        return tuple(candidates_in(merged(members)))
+        """A type's overloads may be spread over its extensions."""
+        if not (holder := scope.declaration) or holder.kind not in MEMBER_HOLDERS:
+            return ()
+        own = (value for value in receiver_of(self.resolver, holder) if isinstance(value, Instance))
+        members = candidates_in(merged(inherited_member(self.resolver, value, lookup) for value in own))
+        return tuple(members) or candidates_for(
+            found for found in scope.named(lookup.name) if found.kind != "constructor"
+        )
 
     def resolve_global(self, lookup: Lookup) -> Resolution:
         """A namesake that is a member may be meant too, through a base or an import that is not followed."""
@@ -99,7 +100,9 @@ class Outlined(Language):
 
     def refine_name(self, lookup: Lookup, found: Resolution) -> Resolution:
         """Of a class and its companion object, a call or a type means the class, and a receiver means the object."""
-        declared = candidates_in(found)
+        declared, node = candidates_in(found), lookup.node
+        if node and node.file.language == "elixir" and _is_variable(node):
+            return tuple(one for one in declared if one.declaration.kind != "function") or ANYTHING
         kinds = {candidate.declaration.kind for candidate in declared}
         if "object" not in kinds or len(kinds) < 2 or not kinds <= TYPE_KINDS or not lookup.node:
             return found
@@ -134,6 +137,11 @@ class Outlined(Language):
         return self._only(
             [one for one in named if one.symbol.owner == owner != "" and (one.path == file.path or not is_near)]
         )
+
+
+def _is_variable(node: Node) -> bool:
+    """In Elixir, a function with no parentheses is piped into or captured."""
+    return not node.call and not node.file.source[max(node.start - 4, 0) : node.start].rstrip().endswith((b"|>", b"&"))
 
 
 def _is_global(symbol: outline.Symbol) -> bool:

@@ -1,5 +1,6 @@
 """Lowers a language by its table of node types. Each definition of the outline becomes a declaration."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Sequence
 from io import BytesIO
@@ -81,9 +82,9 @@ class OutlineLowering(Lowering):
 
     def _detached_owner(self, entry: _Entry) -> int:
         """The table of `function M.run()`, which is no body around it."""
-        holder, owner = self.enclosing(), entry.symbol.owner
-        is_inside = holder is not None and (holder.kind in MEMBER_HOLDERS or holder.name == owner)
-        return self.add("other", entry.word, (), owner) if owner and not is_inside and self.language == "lua" else NONE
+        start, owner = entry.word[0], entry.symbol.owner
+        is_qualified = self.source[start - 1 : start] in (b".", b":", b"[") or start == entry.span[0]
+        return self.add("other", entry.word, (), owner) if owner and is_qualified and self.language == "lua" else NONE
 
     def _scope(self, owner: int) -> int:
         """A bare name never means a member that is declared outside its owner."""
@@ -119,10 +120,13 @@ class OutlineLowering(Lowering):
         return self._construct(syntax)
 
     def _construct(self, syntax: Syntax) -> int:
-        kind, types, children = syntax.type, self._types, parts(syntax)
-        if kind in types["labels"]:
-            word = next(iter(children), syntax)
-            return self.add("label", word, (), word)
+        kind, types = syntax.type, self._types
+        children = [child for child in parts(syntax) if child.type not in types["modifiers"]]
+        self._sequence([child for child in parts(syntax) if child.type in types["modifiers"]])
+        is_named_argument = kind in types["assignments"] and syntax.parent and syntax.parent.type == "arguments"
+        if (kind in types["labeled"] or is_named_argument) and children[1:]:
+            label = next(iter(parts(children[0])), children[0])
+            return self.add("labeled", syntax, (self._one(syntax, self._sequence(children[1:])),), label)
         if kind in types["strings"] and all(child.type in types["string_contents"] for child in children):
             return self.string(syntax, (syntax.start_byte + 1, syntax.end_byte - 1))
         if not children or kind in types["names"]:
@@ -133,7 +137,10 @@ class OutlineLowering(Lowering):
             return self._member(syntax, self._one(syntax, self._sequence(children[:-1])), name)
         if kind in types["calls"] or kind in types["constructions"]:
             return self._call(syntax, children)
-        lowered = self._sequence(children)
+        return self._wrapper(syntax, children)
+
+    def _wrapper(self, syntax: Syntax, children: list[Syntax]) -> int:
+        kind, types, lowered = syntax.type, self._types, self._sequence(children)
         if kind in types["assignments"] and len(lowered) == 2:
             return self.add("assign", syntax, lowered)
         if kind in types["bases"] and (holder := self.scopes[self.scope].declaration):
@@ -141,10 +148,9 @@ class OutlineLowering(Lowering):
         result = syntax.child_by_field_name(self._grammar.result) if self._grammar.result else None
         if result in children and len(lowered) == len(children) and (holder := self.scopes[self.scope].declaration):
             holder.type = lowered[children.index(result)] if holder.kind == "function" else holder.type
-        if kind in types["transparent"] or (len(children) == 1 and children[0].byte_range == syntax.byte_range):
-            return lowered[0]
-        is_chain = len(lowered) == 1 and children[-1].type in types["suffixes"]
-        return lowered[0] if is_chain else self.add("other", syntax, lowered)
+        is_same = kind in types["transparent"] or children[-1].type in types["suffixes"]
+        is_same = is_same or children[0].byte_range == syntax.byte_range
+        return lowered[0] if is_same and len(lowered) == 1 else self.add("other", syntax, lowered)
 
     def _one(self, syntax: Syntax, lowered: list[int]) -> int:
         return lowered[0] if len(lowered) == 1 else self.add("other", syntax, lowered)
@@ -183,9 +189,8 @@ class OutlineLowering(Lowering):
         text, (start, end) = self.text(syntax), syntax.byte_range
         if end in self._opened:
             return self.add("other", syntax)
-        holder = self.enclosing()
-        if holder and holder.name == text and syntax.parent and syntax.parent.type in ("function", "bind"):
-            return self.add("label", syntax, (), syntax)  # In Haskell, each clause repeats its function's name.
+        if self._repeats_definition(syntax):
+            return self.add("label", syntax, (), syntax)
         if end in self._values:
             return self._variable(syntax, "variable")
         if text in self._types["own_names"]:
@@ -205,6 +210,14 @@ class OutlineLowering(Lowering):
         ):
             return self.member(syntax, self.lower(None), syntax)  # Its receiver is implied, as in Swift's `.red`.
         return self.name(syntax)
+
+    def _repeats_definition(self, name: Syntax) -> bool:
+        """In Haskell and Elixir, each clause of a function repeats its name."""
+        holder, parent = self.enclosing(), name.parent
+        if self.language not in ("haskell", "elixir") or not (holder and parent and holder.name == self.text(name)):
+            return False
+        before = self.source[max(name.start_byte - 12, 0) : name.start_byte]
+        return parent.type in ("function", "bind") or re.search(rb"\bdef\w* \Z", before) is not None
 
     def _last_word(self, syntax: Syntax) -> Syntax | None:
         while syntax.type not in self._types["names"] and syntax.type.endswith("suffix") and parts(syntax):
