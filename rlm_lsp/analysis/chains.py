@@ -216,7 +216,7 @@ class _Walk:
         if path.definition not in self.reached:
             self.reached[path.definition] = path.frame
             self.cold += ((path.definition, call) for call in cold)
-        wanted = ((call, self._climb.functions.get(call.call.callee.text, [])) for call in cold)
+        wanted = ((call, self._climb.functions.get(call.word.text, [])) for call in cold)
         warmed = [link for call, functions in wanted for link in warm(self._program, call, path.frame, functions)]
         best: dict[Frame, Link] = {}
         for link in sorted((*links, *warmed), key=lambda link: link.doubt + link.detour):
@@ -251,4 +251,4 @@ class _Walk:
             followed = {link.site for link in links_from(self._program, frame, True).known}
             for call in (site.node for site in sites_in(frame.region) if site.node.kind == "call"):
                 if call not in followed and sending_strength(call) == 0:
-                    yield LooseEnd(caller, cold_call_of(Cold(call, False)))
+                    yield LooseEnd(caller, cold_call_of(Cold(call, call.callee, False)))

@@ -54,7 +54,7 @@ class Climb:
                 continue
             self._climbed += 1
             above = [(definition_running(node), node) for node in self._above(definition)]
-            self.roots += [] if any(caller != definition and node.call for caller, node in above) else [definition]
+            self.roots += [] if any(caller != definition and _runs(node) for caller, node in above) else [definition]
             for caller, node in above:
                 if caller not in self.rungs and not caller.symbol.is_test:
                     self.rungs[caller] = Rung(self.rungs[definition].distance + 1, definition, node.line)
@@ -79,6 +79,8 @@ class Climb:
             yield from filter(None, (mention.node for mention in mentions_of(program, declared)))
             for use in (use for use in uses_of(program, declared) if not _is_import(use)):
                 yield use
+                if not use.call and (key := _key_under(use)):
+                    self.functions.setdefault(key, []).append(_function_of(declared))
                 yield from self._readers(use) if not use.call else ()
                 is_selected = any(holder.kind == "arm" for holder in use.ancestors())
                 yield from filter(None, (it.node for it in mentions_around(program, use))) if is_selected else ()
@@ -91,6 +93,27 @@ class Climb:
             for field in (found.declaration for found in candidates_in(self._program.resolve(target))):
                 if field.kind in VARIABLE_KINDS:
                     yield from (use for use in uses_of(self._program, field) if use.call)
+
+
+def _runs(use: Node) -> bool:
+    """As opposed to only handing it on."""
+    parent = use.parent
+    return bool(use.call or use.kind in ("call", "new") or (parent and parent.kind == "member" and parent.call))
+
+
+def _key_under(value: Node) -> str:
+    """The name of the entry or the member that it is stored as."""
+    holder = value.parent
+    target = holder.children[0] if holder and holder.kind == "assign" else holder
+    return (
+        target.text
+        if target and target is not value and target.kind in ("labeled", "member") and not target.call
+        else ""
+    )
+
+
+def _function_of(declared: Declaration) -> Declaration:
+    return (declared.value and declared.kind in VARIABLE_KINDS and declared.value.declaration) or declared
 
 
 def _is_import(use: Node) -> bool:

@@ -26,7 +26,8 @@ _FOLDERS: tuple[tuple[Category, str], ...] = (
     ("docs", r"docs?|documentation"),
 )
 _NAMES: tuple[tuple[Category, str], ...] = (
-    ("generated", r"(?i:.*([.-]min\.(m?js|css)|\.bundle\.js|_pb2(_grpc)?\.pyi?|\.pb\.\w+))"),
+    ("vendored", r"(?i:(jquery|.*-\d+\.\d+\.\d+)[\w.-]*\.js)"),
+    ("generated", r"(?i:.*([.-]min\.(m?js|css)|\.bundle(\.\w+)?\.js|_pb2(_grpc)?\.pyi?|\.pb\.\w+))"),
     ("generated", r"(?i:.*[._](generated|gen|designer)\.\w+|gradlew(\.bat)?|mvnw(\.cmd)?)"),
     ("docs", r"(?i:.*\.(md|mdx|markdown|rst|txt|pdf)|readme|changelog|changes|news|licen[cs]e|copying|authors)"),
     (

@@ -188,6 +188,12 @@ def held_callee(resolver: Resolver, call: Node) -> Node | None:
     return callee.children[0] if is_variable and (is_functional or callee.text in _INVOKERS) else None
 
 
+def invoked_word(call: Node) -> Node:
+    callee = call.callee
+    is_indirect = callee.kind == "member" and callee.text in ("call", "apply") and callee.children[0].kind == "member"
+    return callee.children[0] if is_indirect else callee
+
+
 def links_to_values(resolver: Resolver, call: Node, tokens: Tokens, frame: Frame, is_wide: bool) -> list[Link]:
     """To the functions among what a callee may hold."""
     callbacks = [token for token in tokens if isinstance(token, Callback)]
@@ -257,7 +263,7 @@ def _holds_function(variable: Declaration) -> bool:
 def guessed_links(resolver: Resolver, site: Node, frame: Frame, functions: list[Declaration], count: int) -> list[Link]:
     """By name alone, to some of `count` namesakes."""
     word = site.callee if site.kind == "call" else site
-    doubt = 0.8 + among(count) * 1.4 + 2.5 * (word.text in BUILT_IN_METHODS)
+    doubt = min(0.8 + among(count) * 1.4, 3.2) + 2.5 * (word.text in BUILT_IN_METHODS)
     arguments = arguments_of(site) if site.kind == "call" else []
     held = [found.value.declaration if found.value and _holds_function(found) else found for found in functions]
     return [Link("name", site, enter(resolver, Callback(it), arguments, frame), doubt=doubt) for it in held if it]

@@ -27,8 +27,10 @@ class Cold(NamedTuple):
     """A call whose callee nothing tells us."""
 
     call: Node
+    word: Node
+    """What names the function: `run` in both `job.run()` and `job.run.apply(…)`."""
     is_value: bool
-    """A variable's, as opposed to a member's that has too many namesakes."""
+    """Whether it is a variable that nothing is known of."""
 
 
 class Links(NamedTuple):
@@ -71,15 +73,16 @@ def _links_of_site(resolver: Resolver, site: Site, frame: Frame, cold: list[Cold
         links = list(calls.links_of_call(resolver, node, frame))
         if holder := calls.held_callee(resolver, node):
             links += calls.links_of_held(resolver, node, holder, frame)
-            cold += (
-                [Cold(node, True)] if not links and holder is node.callee and UNKNOWN in resolver.infer(holder) else []
-            )
+            is_unknown = holder is node.callee and UNKNOWN in resolver.infer(holder)
+            cold += [Cold(node, holder, is_unknown)] if not links else []
         if not links and calls.is_unresolved(resolver, node.callee):
-            links += _guesses(resolver, node, frame, cold)
+            links += _guesses(resolver, node, frame)
+            is_open = UNKNOWN in resolver.resolve(node.callee)
+            cold += [Cold(node, calls.invoked_word(node), False)] if is_open else []
         yield from links
 
 
-def _guesses(resolver: Resolver, call: Node, frame: Frame, cold: list[Cold]) -> list[Link]:
+def _guesses(resolver: Resolver, call: Node, frame: Frame) -> list[Link]:
     word = call.callee
     if (namesakes := calls.namesakes_of(resolver, word)) == []:
         return []
@@ -87,20 +90,20 @@ def _guesses(resolver: Resolver, call: Node, frame: Frame, cold: list[Cold]) -> 
         return calls.links_to_values(resolver, call, tuple(known), frame, is_wide=True)
     if namesakes and len(namesakes) <= calls.MAX_GUESSES:
         return calls.guessed_links(resolver, call, frame, namesakes, len(namesakes))
-    cold.append(Cold(call, False))
     return []
 
 
 def warm(resolver: Resolver, cold: Cold, frame: Frame, wanted: list[Declaration]) -> list[Link]:
-    """A call with too many namesakes to follow may still be of one that is wanted, which is worth a wider search."""
-    word = cold.call.callee
-    if cold.is_value or not wanted:
+    """A call that could not be followed may still be of a function that is wanted, and has or is stored under its name.
+    """
+    word = cold.word
+    if word.kind != "member" or not wanted:
         return []
-    holders = tokens_anywhere(resolver, word.children[0], frame) if word.kind == "member" else ()
+    holders = tokens_anywhere(resolver, word.children[0], frame)
     types = [it.type if isinstance(it, Built) else it.declaration for it in holders if isinstance(it, Built | Type)]
     if methods := [method for type_ in filter(None, types) for method in method_of(resolver, type_, word.text)]:
         return calls.links_to_values(resolver, cold.call, tuple(methods), frame, is_wide=True)
-    return calls.guessed_links(resolver, cold.call, frame, wanted, len(resolver.paths_defining(word.text)))
+    return calls.guessed_links(resolver, cold.call, frame, wanted, max(len(resolver.paths_defining(word.text)), 2))
 
 
 def _links_of_word(resolver: Resolver, word: Node, frame: Frame) -> Iterator[Link]:

@@ -41,6 +41,8 @@ _SUBSCRIBING = _set(
     "on once subscribe listen listener connect register bind handle handler hook observe observer watch consume "
     "process define receive route attach command worker"
 )
+_BUILT_IN_EVENTS = _set("error close end data open finish connect disconnect timeout click change submit load exit")
+"""Any stream or element has these, so they join little."""
 _HANDLER = re.compile(
     r"(?i)_*(?:handle|on|process|execute|exec|consume|receive|listen|invoke|perform|run|call|apply|work)"
 )
@@ -63,6 +65,8 @@ def words_of(name: str) -> list[str]:
 def sending_strength(call: Node) -> float | None:
     """The doubt that a call sends its arguments on to somewhere else. None if its name says that it does not."""
     callee = call.callee
+    if callee.kind == "call" and callee.arguments:
+        callee = callee.arguments[0]  # As in `async_to_sync(layer.send)(…)`.
     words = words_of(callee.text)
     if (
         call.kind == "new"
@@ -84,7 +88,10 @@ def keys_sent(resolver: Resolver, call: Node, frame: Frame) -> list[Key]:
     is_sure = sending_strength(call) == 0
     for argument in call.arguments[:3]:
         tokens = tokens_of(resolver, argument, frame)
-        found += tokens
+        # A plain word after the first argument is more likely data.
+        found += (
+            it for it in tokens if argument is call.arguments[0] or not isinstance(it, Text) or _is_distinctive(it)
+        )
         for built in (token for token in tokens if isinstance(token, Built)):
             is_new = is_sure and built.frame.region is argument
             found += [Type(built.type)] if built.type and (is_new or _is_message(built.type)) else []
@@ -169,6 +176,8 @@ def servers_of(resolver: Resolver, key: Key) -> list[Server]:
         for base in (Type(type_) for type_ in inherited if _MESSAGE.search(type_.name) and not type_.file.is_library):
             handlers = (server for node in places_of(resolver, base) for server in _servers_at(resolver, base, node))
             found += (server._replace(doubt=server.doubt + 1) for server in handlers if server.frame.region.declaration)
+    if isinstance(key, Text) and key.value in _BUILT_IN_EVENTS:
+        found = [server._replace(doubt=server.doubt + 3.5) for server in found]
     return list({server.frame: server for server in reversed(found)}.values())[::-1]
 
 

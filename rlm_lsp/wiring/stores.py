@@ -81,21 +81,22 @@ def _by_position(resolver: Resolver, field: Declaration) -> list[Node]:
     if field.kind != "field" or not record or not record.inner or record.inner.of_kind("constructor"):
         return []
     fields = record.inner.of_kind("field")
-    found = []
-    for use in uses_of(resolver, record) if field in fields else ():
+    position, found = fields.index(field), list[Node]()
+    for use in uses_of(resolver, record):
         variable = next((node.declaration for node in use.ancestors() if node.kind == "define"), None)
         initial = use.call or (variable.value if variable and variable.type and variable.kind != "parameter" else None)
-        for made in (node for node in initial.walk() if node.kind in ("list", "new", "call")) if initial else ():
-            given = made.children if made.kind == "list" else made.arguments
-            if fields.index(field) < len(given) and given[0].kind != "labeled" and _makes(resolver, made, record):
-                found.append(given[fields.index(field)])
+        for node in initial.walk() if initial else ():
+            if node.kind == "labeled" and not node.word:
+                is_this = any(meant.declaration is field for meant in candidates_in(resolver.resolve(node)))
+                found += node.children[:1] if is_this else ()
+            elif node.kind in ("new", "call") and position < len(node.arguments) and _makes(resolver, node, record):
+                found += [node.arguments[position]] if node.arguments[0].kind != "labeled" else []
     return found
 
 
 def _makes(resolver: Resolver, made: Node, record: Declaration) -> bool:
-    if made.kind == "list":
-        return made.children[0].kind not in ("list", "new")
-    return any(isinstance(value, Instance) and value.type is record for value in resolver.infer(made))
+    is_named = made.callee.text == record.name
+    return is_named and any(isinstance(value, Instance) and value.type is record for value in resolver.infer(made))
 
 
 @memoized

@@ -136,8 +136,8 @@ class _Evaluation:
     def _all(self, nodes: Iterable[Node], frame: Frame) -> Tokens:
         return _join(self.of(node, frame) for node in nodes)
 
-    def _keys(self, nodes: Iterable[Node], frame: Frame) -> Tokens:
-        """What other frames may give is no reason to leave an entry out."""
+    def _near(self, nodes: Iterable[Node], frame: Frame) -> Tokens:
+        """For keys and strings, where what other frames may give would only mislead."""
         return (_Evaluation(self._resolver, is_wide=False) if self._is_wide else self)._all(nodes, frame)
 
     def _evaluate(self, node: Node, frame: Frame) -> Tokens:
@@ -154,7 +154,7 @@ class _Evaluation:
             case "define" if declared := node.declaration:
                 return self._declared(Candidate(declared), node, frame)
             case "index" if children:
-                return self.contents(self.of(children[0], frame), self._keys(children[1:2], frame))
+                return self.contents(self.of(children[0], frame), self._near(children[1:2], frame))
             case "take" | "part" | "spread" if children:
                 whole = self.of(children[0], frame)
                 return whole if node.text in ("await", "unwrap", "deref", "enter") else self.contents(whole, ())
@@ -164,7 +164,7 @@ class _Evaluation:
 
     def _operation(self, node: Node, frame: Frame) -> Tokens:
         def evaluate(part: Node) -> Tokens:
-            return self._keys((part,), frame)
+            return self._near((part,), frame)
 
         operands = node.children
         if node.text in ("or", "and", "??") or (len(operands) == 1 and node.text in ("&", "*")):
@@ -183,7 +183,7 @@ class _Evaluation:
             own = inherited_member(resolver, Instance(frame.receiver), Lookup(node.text, node.file))
             candidates = candidates_in(own) or candidates
         if node.kind == "member" and not is_own and not any(it.declaration.kind != "field" for it in candidates):
-            holders = self.of(node.children[0], frame)
+            holders = self._near(node.children, frame) if candidates else self.of(node.children[0], frame)
             if found := self.entries(holders, node.text):
                 return found
             if not candidates:
@@ -290,10 +290,10 @@ class _Evaluation:
     def _library_result(self, call: Node, frame: Frame) -> Tokens:
         callee = call.callee
         receiver = callee.children[:1] if callee.kind == "member" else ()
-        if texts := text_of_call(call, lambda part: self._keys((part,), frame)):
+        if texts := text_of_call(call, lambda part: self._near((part,), frame)):
             return texts
         if receiver and _TAKES.fullmatch(callee.text):
-            return self.contents(self._all(receiver, frame), self._keys(call.arguments[:1], frame))
+            return self.contents(self._all(receiver, frame), self._near(call.arguments[:1], frame))
         if _WRAPS.fullmatch(callee.text):
             return tuple(it for it in self._all((*receiver, *call.arguments), frame) if isinstance(it, Callback))
         if _KEEPS.fullmatch(callee.text):

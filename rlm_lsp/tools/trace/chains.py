@@ -43,9 +43,11 @@ def chain_lines(program: Program, chain: Chain, width: int = CODE_WIDTHS[0]) -> 
     lines = [heading(chain[0].caller)]
     for caller, call in chain:
         file = program.file(caller.path) if width == CODE_WIDTHS[0] else None
-        if file and (condition := condition_over(file, call.line, caller.symbol.name_line)):
+        code = calling_code(program, caller, call.line, call.column, width)
+        condition = condition_over(file, call.line, caller.symbol.name_line) if file else None
+        if condition and not code.startswith(condition.text[: width // 2]):
             lines.append(f"  {condition.line}: {shorten(condition.text, CONDITION_CHARS)}")
-        lines.append(f"  {call.line}: {calling_code(program, caller, call.line, call.column, width)}")
+        lines.append(f"  {call.line}: {code}")
         lines.append(heading(call.callee, caller) + (f" ({mark})" if (mark := mark_of(call, program)) else ""))
     return lines
 

@@ -11,7 +11,7 @@ from rlm_lsp.syntax.categories import is_source
 from rlm_lsp.wiring.calls import among, ours_in
 from rlm_lsp.wiring.convention import Convention
 from rlm_lsp.wiring.frames import HOLE, Frame, Link, Mention, Text
-from rlm_lsp.wiring.keys import places_of, sending_strength
+from rlm_lsp.wiring.keys import keys_sent, places_of, sending_strength
 from rlm_lsp.wiring.tokens import is_own_receiver, texts_of
 
 MAX_NAMESAKES = 12
@@ -32,11 +32,13 @@ class Reflection(Convention):
             return
         detour = WRAPPER_DETOUR * bool(ours_in(self.resolver, call.callee))
         arguments = [
-            part
-            for argument in call.arguments[:3]
-            for part in (argument.children[:6] if argument.kind == "list" else (argument,))
+            part for given in call.arguments[:3] for part in (given.children[:6] if given.kind == "list" else (given,))
         ]
-        for text in (text for argument in arguments for text in texts_of(self.resolver, argument, frame)):
+        texts = [text for argument in arguments for text in texts_of(self.resolver, argument, frame)]
+        texts += (
+            [] if is_lookup else [key.value for key in keys_sent(self.resolver, call, frame) if isinstance(key, Text)]
+        )
+        for text in dict.fromkeys(texts):
             if HOLE in text:
                 found = self._siblings(call, text) if is_lookup else []
             else:
