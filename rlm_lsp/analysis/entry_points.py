@@ -38,7 +38,9 @@ _BY_CONVENTION = {
 _CONVENTIONAL_FOLDERS = {"php": ("", "public", "web", "www")} | dict.fromkeys(("ts", "tsx", "js", "jsx"), ("", "src"))
 _MAIN_GUARD = re.compile(r"^if __name__ == .__main__.:", re.MULTILINE)
 _PYTHON_TARGET = re.compile(r"([\w.]+):([\w.]+)")
-_TOOLING = re.compile(r"(?:^|/)(?:\.\w+|scripts?|tools?|contrib|migrations|dev|fuzz\w*|regress|build\.rs)(?:/|$)")
+_TOOLING = re.compile(
+    r"(?:^|/)(?:\.\w+|scripts?|tools?|contrib|migrations|\w*templates?|dev|fuzz\w*|regress|build\.rs)(?:/|$)"
+)
 
 
 class EntryPoint(NamedTuple):
@@ -55,10 +57,11 @@ def entry_points(program: Program) -> list[EntryPoint]:
         found.setdefault((entry.path, entry.line), entry)
     covered = {entry.path for entry in found.values()}
     scripts = [entry for entry in _guarded_scripts(program) if entry.path not in covered]
-    entries = [*found.values(), *scripts]
-    return sorted(
-        entries, key=lambda entry: (bool(_TOOLING.search(entry.path)), entry in scripts, entry.path.count("/"))
-    )
+
+    def rank(entry: EntryPoint) -> tuple[bool, bool, bool, int]:
+        return bool(_TOOLING.search(entry.path)), entry in scripts, entry.symbol is None, entry.path.count("/")
+
+    return sorted([*found.values(), *scripts], key=rank)
 
 
 def _nearest(paths: list[str]) -> list[str]:
