@@ -203,15 +203,15 @@ class CppLowering(MacroLowering):
         declarators = list(map(unwrapped, written))
         if len(declarators) == 1 and self._is_prototype(declarators[0]):
             return self._function(syntax, declarators[0])
-        first, base = len(self.rows), self.base_type(syntax)
-        for part, declarator in zip(written, declarators, strict=True):
-            if self._is_prototype(declarator):
-                self._function(syntax, declarator, base)
-            else:
-                self._variable(syntax, part, base)
+        base = self.base_type(syntax)
+        found = [
+            self._function(syntax, declarator, base)
+            if self._is_prototype(declarator)
+            else self._variable(syntax, part, base)
+            for part, declarator in zip(written, declarators, strict=True)
+        ]
         self.optional(child_of_type(syntax, "bitfield_clause"))
-        found = self.orphans_since(first)
-        return found[0] if len(found) == 1 else self.add("other", syntax, found)
+        return found[0] if len(found) == 1 else self.add("other", syntax, found or [base])
 
     visit_field_declaration = visit_declaration
 
