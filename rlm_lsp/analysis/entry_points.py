@@ -39,7 +39,7 @@ _CONVENTIONAL_FOLDERS = {"php": ("", "public", "web", "www")} | dict.fromkeys(("
 _MAIN_GUARD = re.compile(r"^if __name__ == .__main__.:", re.MULTILINE)
 _PYTHON_TARGET = re.compile(r"([\w.]+):([\w.]+)")
 _TOOLING = re.compile(
-    r"(?:^|/)(?:\.\w+|scripts?|tools?|contrib|migrations|\w*templates?|dev|fuzz\w*|regress|build\.rs)(?:/|$)"
+    r"(?:^|/)(?:\.\w+|scripts?|tools?|migrations|\w*templates?|dev|fuzz\w*|regress|build\.rs)(?:/|$)|Benchmark"
 )
 
 

@@ -2,6 +2,8 @@
 
 import posixpath
 import re
+from collections import Counter
+from pathlib import PurePosixPath
 
 from rlm_lsp.analysis.entry_points import EntryPoint, entry_points
 from rlm_lsp.analysis.importers import folders_used
@@ -20,6 +22,7 @@ STARTS_IN_TREE = 5
 STARTS_CHARS = 2000
 MAIN_FOLDERS = 8
 USED_NAMED = 5
+LONGEST_REPEATED = 15
 LARGEST_SHARE = 0.3
 """A folder with more of the source than this is described by the folders in it."""
 INDEX_SECONDS = 2
@@ -42,9 +45,24 @@ def overview(workspace: Workspace, file_count: int, room: int) -> str:
     starts = lines_that_fit((f"  {_line(entry)}" for entry in entries[:STARTS_IN_TREE]), room // 2 - 40)
     more = f" ({len(starts)} of {len(entries)})" if len(starts) < len(entries) else ""
     text = join_lines(f"Entry points{more}:", *starts) if starts else ""
-    rows = [f"  {folder or '.'} -> {_beside(folder, others[:USED_NAMED])}" for folder, others in used.items() if others]
-    rows = lines_that_fit(rows, room - len(text) - 40)
-    return join_lines(text, "Main imports, in a sample of files:" if rows else "", *rows)
+    return join_lines(text, *_import_lines(used, room - len(text)))
+
+
+def _import_lines(used: dict[str, list[str]], room: int) -> list[str]:
+    """A long start that most of the folders share, as a Java package's is, is written once."""
+    starts = Counter(str(above) for folder in used for above in PurePosixPath(folder, "_").parents)
+    shared = max((start for start, count in starts.items() if count * 2 > len(used)), key=len, default="")
+    is_long = len(shared) > LONGEST_REPEATED
+
+    def name(folder: str) -> str:
+        return f"…{folder.removeprefix(shared)}" if is_long and is_within(folder, shared) else folder or "."
+
+    heading = f"Main imports, in a sample of files{f' (… is {shared})' * is_long}:"
+    rows = [
+        f"  {name(folder)} -> {', '.join(map(name, others[:USED_NAMED]))}" for folder, others in used.items() if others
+    ]
+    rows = lines_that_fit(rows, room - len(heading) - 2)
+    return [heading, *rows] if rows else []
 
 
 def is_served(path: str) -> bool:
@@ -82,13 +100,6 @@ def _line(entry: EntryPoint) -> str:
     symbol, what = entry.symbol, shorten(mask_literals(entry.what), 100)
     place = f" {name_of(symbol)} {span_of(symbol)}" if symbol else f" L{entry.line}" if entry.line > 1 else ""
     return f"{entry.path}{place}" + (f": {what}" if what else "")
-
-
-def _beside(folder: str, others: list[str]) -> str:
-    """A folder with the same long parent is written without it."""
-    parent = posixpath.dirname(folder)
-    is_long = parent.count("/") > 1
-    return ", ".join(f"…{o[len(parent) :]}" if is_long and o.startswith(f"{parent}/") else o or "." for o in others)
 
 
 def _main_folders(program: Program) -> dict[str, list[str]]:
