@@ -176,7 +176,8 @@ class GrepParams(Params):
     "tools.references.handler:handle",
     Tool(
         "rlm_refs",
-        "Every use of a symbol, file or log message, under its caller, resolved through imports and types; doubtful ones are marked. "
+        "Every use of a symbol, file or log message, under its caller, resolved through imports and types; "
+        "doubtful ones are marked. "
         "depth 2 adds callers' callers, or follows a setting to its effects. path limits where to look.",
         takes="symbol path? depth? max_chars?",
         always_load=True,

@@ -49,9 +49,9 @@ def overview(workspace: Workspace, file_count: int, room: int) -> str:
 
 
 def _import_lines(used: dict[str, list[str]], room: int) -> list[str]:
-    """A long start that most of the folders share, as a Java package's is, is written once."""
+    """A long start that several folders share, as a Java package's is, is written once."""
     starts = Counter(str(above) for folder in used for above in PurePosixPath(folder, "_").parents)
-    shared = max((start for start, count in starts.items() if count * 2 > len(used)), key=len, default="")
+    shared = max(starts, key=lambda start: (starts[start] - 1) * len(start), default="")
     is_long = len(shared) > LONGEST_REPEATED
 
     def name(folder: str) -> str:
