@@ -1,5 +1,7 @@
 """Lowers PHP's namespaces, imports, classes and functions."""
 
+import re
+
 from rlm_lsp.ir.lowering import Draft, Syntax, child_of_type, parts
 from rlm_lsp.ir.packing import NONE
 from rlm_lsp.ir.vocabulary import DeclarationFlag, DeclarationKind
@@ -7,6 +9,7 @@ from rlm_lsp.languages.php.lower_docs import Tag
 from rlm_lsp.languages.php.lower_statements import StatementLowering
 
 _MODIFIERS: dict[str, DeclarationFlag] = {"static": "static", "private": "private", "abstract": "abstract"}
+_RELATION = re.compile(r"(?:belongsTo|has(?:One|Many)|morph(?:One|Many|To|edByMany))(?:Many|Through)?")
 
 
 class PhpLowering(StatementLowering):
@@ -178,9 +181,27 @@ class PhpLowering(StatementLowering):
                 reader.type()
             lowered = self.optional(body)
             draft.value = lowered if syntax.type == "arrow_function" else NONE
+        if syntax.type == "method_declaration" and self.children_of(lowered):
+            self._relation(syntax, self.children_of(lowered)[-1])
         return draft.node
 
     visit_method_declaration = visit_anonymous_function = visit_arrow_function = visit_function_definition
+
+    def _relation(self, method: Syntax, last: int) -> None:
+        """A model's method that ends in `return $this->hasMany(Page::class)` is read as a property too."""
+        call, node = NONE, (self.children_of(last) or [NONE])[0] if self.kind_of(last) == "return" else NONE
+        while self.kind_of(node) in ("call", "member"):
+            call, node = node if self.kind_of(node) == "call" else call, self.children_of(node)[0]
+        callee, *arguments = self.children_of(call) or [NONE]
+        if self.kind_of(node) != "self" or not _RELATION.fullmatch(self.text_of(callee)):
+            return
+        is_named = arguments and self.kind_of(arguments[0]) == "other" and self.text_of(arguments[0]) == "class"
+        written, place = self.children_of(arguments[0])[0] if is_named else self.lower(None), self.span_of(call)
+        if "Many" in self.text_of(callee):
+            module = self.add("import", place, (), "Illuminate\\Database\\Eloquent")
+            collection = self.member(place, module, "Collection", "path", "type")
+            written = self.add("generic", place, (collection, self.lower(None), written))
+        self.declare(method, method.child_by_field_name("name"), "field", "generated", type=written)
 
     def visit_property_hook(self, syntax: Syntax) -> int:
         with self.declaring(syntax, None, "function") as draft:

@@ -3,6 +3,7 @@
 import re
 
 from rlm_lsp.ir.nodes import Declaration, Node
+from rlm_lsp.languages.ruby.methods import methods_named
 from rlm_lsp.resolve.hierarchy import lineage, upper_bounds
 from rlm_lsp.resolve.interface import Resolver
 from rlm_lsp.resolve.members import builtin
@@ -62,6 +63,17 @@ def call_value(resolver: Resolver, call: Node, own: Values) -> Values | None:
         return None
     is_counted = callee.text in ("first", "last", "sample", "pop", "shift") and call.arguments
     return elements if gives_one and not is_counted else builtin(resolver, call.file, "list", elements)
+
+
+def subscript_value(resolver: Resolver, node: Node) -> Values:
+    """What the method `[]` gives, which a class may have too. An array gives an element, or for a range, an array."""
+    found: list[Values] = []
+    for value in upper_bounds(resolver, resolver.infer(node.children[0]) or ANYTHING):
+        if isinstance(value, Instance | Class) and (methods := methods_named(resolver, value, "[]")):
+            found.append(resolver.call(resolver.values_of(tuple(methods))))
+        else:
+            found += [elements_of(resolver, (value,)) if isinstance(value, Instance) else (), ANYTHING]
+    return union(found)
 
 
 def block_parameter(resolver: Resolver, parameter: Declaration) -> Values | None:

@@ -1,11 +1,11 @@
 """Ruby's rules of lookup."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import ClassVar
 
 from rlm_lsp.ir.nodes import Declaration, File, Node, Scope
-from rlm_lsp.ir.vocabulary import FUNCTION_KINDS, Protocol
+from rlm_lsp.ir.vocabulary import FUNCTION_KINDS
 from rlm_lsp.languages.ruby import inference
 from rlm_lsp.languages.ruby.methods import is_module, methods_named, passes_calls_on, self_at
 from rlm_lsp.languages.ruby.modules import bodies_named, constant_at, constant_in, constant_named, full_name
@@ -50,7 +50,6 @@ class Ruby(Language):
         "regex": "Regexp",
         "bool": "TrueClass",
     }
-    protocols: ClassVar[Mapping[Protocol, Sequence[str]]] = {"index": ("[]",)}
 
     # Constants and bare names
 
@@ -181,12 +180,7 @@ class Ruby(Language):
             return self_at(node)[0] or ANYTHING if node.scope.function and not node.scope.function.name else None
         if node.kind == "assign" and node.text == "||=":
             return self.resolver.infer(node.children[0])
-        if (
-            node.kind == "index"
-            and (elements := inference.elements_of(self.resolver, self.resolver.infer(node.children[0]))) != ANYTHING
-        ):
-            return (*elements, *ANYTHING)  # A range gives an array.
-        return None
+        return inference.subscript_value(self.resolver, node) if node.kind == "index" else None
 
     def declared_value(self, candidate: Candidate) -> Values | None:
         declaration = candidate.declaration
@@ -204,7 +198,7 @@ class Ruby(Language):
             return not external.is_placed and declaration.name[:1].isupper()
         if not owner or not isinstance(external, ExternalMember) or "static" in declaration.flags:
             return False
-        return is_module(owner) or owner.name in _ROOTS
+        return owner.kind != "class" or is_module(owner) or owner.name in _ROOTS
 
     def may_mean(self, declaration: Declaration, node: Node) -> bool:
         """A guess must be plausible: `record.save` is no private method, no controller's action, and not `save!`."""

@@ -22,7 +22,14 @@ _CALLBACK = re.compile(
 _VISIBILITIES = ("private", "protected", "public", "module_function")
 _ASSOCIATIONS = ("belongs_to", "has_one", "has_many", "has_and_belongs_to_many")
 _CLASS_MAKERS = ("Struct.new", "Class.new", "Module.new", "Data.define")
+_SPEC_GROUPS = ("describe", "context", "sub_test_case", "refine")
 _SYMBOLS = ("simple_symbol", "delimited_symbol", "string")
+
+
+def _is_class_body(macro: str, block: Syntax) -> bool:
+    """Whether a block in a class's body adds to that class. One that defines methods does, unless it is a spec's."""
+    has_methods = any(part.type == "method" for part in parts(block.child_by_field_name("body")))
+    return macro in ("included", "class_methods", "prepended") or (has_methods and macro not in _SPEC_GROUPS)
 
 
 class RubyLowering(CallLowering):
@@ -150,7 +157,8 @@ class RubyLowering(CallLowering):
             self._method(syntax, words[0], flags, block)
         elif not owner:
             return super().visit_call(syntax)
-        elif name in ("included", "class_methods", "prepended") and block:
+        elif block and not block.child_by_field_name("parameters") and _is_class_body(name, block):
+            self.lower_children(syntax.child_by_field_name("arguments"))
             with self._within(True, *(["static"] if name == "class_methods" else [])):  # type: ignore[arg-type]
                 self.optional(block.child_by_field_name("body"))
         elif name == "scope" and words and len(given) == 2 and given[1].type == "lambda":
@@ -161,7 +169,7 @@ class RubyLowering(CallLowering):
             call = super().visit_call(syntax)
             self._apply_macro(owner, name, words, given, call)
             return call
-        self.add("label", method or syntax, (), method)
+        self.add("call", syntax, (self.add("name", method or syntax, (), method), self.add("spread", syntax)))
         return self.add("other", syntax, self.orphans_since(first), name)
 
     def _apply_macro(

@@ -102,6 +102,11 @@ def _mixed_in(file: File, verb: str) -> dict[Declaration | None, list[Node]]:
     return found
 
 
+def _is_evaluated(block: Declaration) -> bool:
+    call = block.node.parent
+    return call is not None and call.kind == "call" and call.callee.text.endswith(("_eval", "_exec"))
+
+
 def self_at(node: Node) -> tuple[Values, bool]:
     """What `self` is at a node, and whether a block around it may be run on another object."""
     method, is_in_block = None, False
@@ -112,7 +117,7 @@ def self_at(node: Node) -> tuple[Values, bool]:
             if method:
                 return (itself if "static" in method.flags else instance,), is_in_block
             return ((itself, instance) if is_in_block else (itself,)), is_in_block
-        if not holder.name and method:
-            break  # It is defined in a block, for a class that is not known.
+        if not holder.name and (method or _is_evaluated(holder)):
+            break  # It runs on an object, or is defined for a class, that is not known.
         method, is_in_block = method or (holder if holder.name else None), is_in_block or not holder.name
     return (), True
