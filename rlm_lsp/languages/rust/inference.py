@@ -8,7 +8,7 @@ from rlm_lsp.languages.rust.impls import head_of
 from rlm_lsp.languages.rust.lower_expressions import PATTERN, QUALIFIED
 from rlm_lsp.resolve.flow import exits
 from rlm_lsp.resolve.generics import bind, nested, substitute
-from rlm_lsp.resolve.infer.protocols import take
+from rlm_lsp.resolve.infer.protocols import part_of, take
 from rlm_lsp.resolve.infer.types import class_of
 from rlm_lsp.resolve.interface import Lookup, Resolver
 from rlm_lsp.resolve.members import builtin, member_of
@@ -25,6 +25,7 @@ from rlm_lsp.resolve.values import (
     Function,
     Instance,
     Tuple,
+    Value,
     Values,
     candidates_in,
     union,
@@ -33,6 +34,7 @@ from rlm_lsp.resolve.values import (
 MAX_BRANCHES = 12
 
 _WRAPPER = re.compile(r"(?:\b(?:Json|Form|Query|Path|State|Data|Extension|Res|ResMut|Ref|RefMut)|Guard)$")
+_POINTERS = ("Box", "Arc", "Rc")
 _OPERATORS = {"+": "add", "-": "sub", "*": "mul", "/": "div", "%": "rem", "|": "bitor", "&": "bitand", "^": "bitxor"}
 _STRING_MACROS = frozenset({"format", "concat", "stringify", "env", "include_str", "file", "module_path"})
 _PLAIN_MACROS = frozenset({"matches", "cfg", "line", "format_args", "json", "write", "writeln", "include_bytes"})
@@ -62,6 +64,8 @@ def special_type(resolver: Resolver, node: Node) -> Values | None:
         return receiver_at(resolver, node.scope) if holder and holder.kind != "interface" else None
     if node.kind == "name" and (bound := _function_bound(resolver, node)):
         return resolver.instances_of(bound)
+    if node.kind == "generic" and node.children[0].text in _POINTERS and (bound := _function_in(node.children[-1])):
+        return resolver.instances_of(bound)
     if node.parent and node.parent.kind in ("new", "is", "cast") and (variants := variants_named(resolver, node)):
         return union((Instance(variant.parent),) for variant in variants if variant.parent)
     return None
@@ -71,10 +75,16 @@ def _function_bound(resolver: Resolver, name: Node) -> Node | None:
     """In `fn each<F: Fn(Cart)>(visit: F)`, F is that function type."""
     for variable in local_declarations(resolver.language(name.file), name):
         bounds = filter(None, (variable.type, *variable.bases)) if variable.kind == "type_parameter" else ()
-        for bound in (part for written in bounds for part in (written, *written.children)):
-            if bound.declaration and bound.declaration.kind == "function":
-                return bound
+        if bound := next(filter(None, map(_function_in, bounds)), None):
+            return bound
     return None
+
+
+def _function_in(bounds: Node) -> Node | None:
+    """The `Fn(Cart)` of `Fn(Cart) + Send`."""
+    if bounds.kind == "operation":
+        return next(filter(None, map(_function_in, bounds.children)), None)
+    return bounds if bounds.declaration and bounds.declaration.kind == "function" else None
 
 
 def special_value(resolver: Resolver, node: Node) -> Values | None:
@@ -94,6 +104,8 @@ def special_value(resolver: Resolver, node: Node) -> Values | None:
             return _of_branches(resolver, node)
         case "call" if node.callee.kind == "member" and node.callee.text == "into_inner":
             return wrapped_by(resolver.infer(node.callee.children[0])) or None
+        case "call" if node.callee.text == "collect" and node.children[0].kind == "generic":
+            return collected(resolver, node.children[0].children[-1], node)
         case "list":
             return builtin(resolver, node.file, "list", resolver.infer(node.children[0]) if node.children else ())
         case "call" if "macro" in node.callee.flags:
@@ -112,6 +124,31 @@ def _of_branches(resolver: Resolver, node: Node) -> Values | None:
                 return values
             best = values if best is None or not is_bare else best
     return best
+
+
+def collected(resolver: Resolver, written: Node | None, call: Node | None) -> Values | None:
+    """Fills the `_` of `Vec<_>` with what the iterator before `.collect()` gives. None for anything else."""
+    if not (
+        written and call and call.kind == "call" and call.callee.kind == "member" and call.callee.text == "collect"
+    ):
+        return None
+    elements = take(resolver, call.file, "each", resolver.infer(call.callee.children[0]))
+    return tuple(_filled(resolver, call, value, elements) for value in resolver.instances_of(written))
+
+
+def _filled(resolver: Resolver, call: Node, collection: Value, elements: Values) -> Value:
+    if not isinstance(collection, Instance) or not collection.type.file.is_library or not collection.bindings:
+        return collection
+    given = [elements or ANYTHING, ANYTHING]
+    if collection.type.name in ("Result", "Option"):
+        inner = take(resolver, call.file, "unwrap", elements)
+        given[0] = tuple(_filled(resolver, call, value, inner) for value in collection.bindings[0][1])
+    elif len(collection.bindings) == 2:
+        given = [part_of(resolver, call.file, elements, position) or ANYTHING for position in (0, 1)]
+    pairs = zip(collection.bindings, given, strict=False)
+    return Instance(
+        collection.type, tuple((name, new if UNKNOWN in nested(old) else old) for (name, old), new in pairs)
+    )
 
 
 def wrapped_by(values: Values) -> Values:

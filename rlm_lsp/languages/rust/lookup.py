@@ -255,7 +255,11 @@ class Rust(Language):
                 if is_inline
                 else tuple(map(Module, self._modules.files_of(declared))) or ANYTHING
             )
-        return inference.variant_value(candidate) if inference.is_variant(declared) else None
+        if inference.is_variant(declared):
+            return inference.variant_value(candidate)
+        return (
+            inference.collected(self.resolver, declared.type, declared.value) if declared.kind == "variable" else None
+        )
 
     def after_assignment(self, declared: Values, assigned: Values) -> Values:
         return declared
