@@ -182,7 +182,7 @@ class _Walk:
     def _start_at(self, start: Definition) -> None:
         for region in regions_of(self._program, start):
             self._push(path := _Path(Frame(region), start, passed=self._groups_of(start)))
-            is_idle = "abstract" in (region.declaration.flags if region.declaration else ()) or not sites_in(region)
+            is_idle = not links_from(self._program, path.frame, True).known
             is_type = start.symbol.kind in TYPE_KINDS | {"component"}
             for call in first_steps(self._program, start, Calls([], [])) if is_idle or is_type else ():
                 for inner in regions_of(self._program, call.callee):

@@ -17,6 +17,7 @@ from rlm_lsp.resolve.search.verdicts import target_for
 from rlm_lsp.resolve.values import UNKNOWN, Candidate, Class, Foreign, Function, Instance, candidates_in
 from rlm_lsp.syntax.categories import is_source
 from rlm_lsp.wiring.frames import Built, Callback, Frame, Link, Tokens, Type
+from rlm_lsp.wiring.stores import ADDS
 from rlm_lsp.wiring.tokens import enter, is_own_receiver, method_of, tokens_anywhere, tokens_of
 
 MAX_GUESSES = 6
@@ -251,6 +252,7 @@ def namesakes_of(resolver: Resolver, word: Node) -> list[Declaration] | None:
         return None if UNKNOWN in resolution else []
     declared = declarations_named(resolver, word.text, paths)
     functions = [found for found in declared if found.kind in FUNCTION_KINDS or _holds_function(found)]
+    functions = [function for function in functions if is_member(function) or not function.scope.function]
     found = [function for function in functions if target_for(resolver, function).judge(word, resolution)]
     members = [function for function in found if is_member(function)] if word.kind == "member" else []
     return [function for function in members or found if "abstract" not in function.flags]
@@ -284,4 +286,4 @@ def handing_detour(resolver: Resolver, value: Node) -> float:
     is_keyed = holder.callee.text.lower() in ("on", "once") or (
         holder.arguments and holder.arguments[0].kind == "string"
     )
-    return STORED_DETOUR if is_ours or is_keyed else 0.0
+    return STORED_DETOUR if is_ours or is_keyed or ADDS.match(holder.callee.text) else 0.0

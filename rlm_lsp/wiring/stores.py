@@ -18,7 +18,9 @@ HOLDERS = Limit(
     150, "`{name}` is spelt in over {most} files, so what is stored in it or passed to it was not followed."
 )
 
-_ADDS = re.compile(r"(?i)(?:try|compute)?_?(?:append|push|add|set|put|insert|unshift|extend|update|offer|emplace)|<<")
+ADDS = re.compile(
+    r"(?i)(?:try|compute)?_?(?:append|push|add|set(?!Time|Inter|Immed)|put|insert|unshift|extend|update|offer|emplace)|<<"
+)
 
 
 class Store(NamedTuple):
@@ -70,7 +72,7 @@ def _store_at(node: Node) -> Store | None:
         arguments = arguments_of(call)
         if call.parent and call.parent.kind == "member" and (inner := _store_at(call)):
             return inner._replace(key=arguments[0] if arguments else None)  # As in `get(key).append(value)`.
-        if arguments and _ADDS.match(parent.text):
+        if arguments and ADDS.match(parent.text):
             return Store(arguments[-1], True, arguments[0] if len(arguments) > 1 else None)
     return None
 

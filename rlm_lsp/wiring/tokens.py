@@ -276,6 +276,9 @@ class _Evaluation:
 
     def _result(self, call: Node, frame: Frame) -> Tokens:
         resolver, callee = self._resolver, call.callee
+        named = candidates_in(resolver.resolve(callee)) if callee.kind in ("name", "member") else []
+        if variants := [it.declaration for it in named if _is_variant(it.declaration)]:
+            return tuple(map(Constant, variants))
         is_made = call.kind == "new" or any(isinstance(value, Class) for value in resolver.infer(callee))
         made = [value.type for value in resolver.infer(call) if isinstance(value, Instance)] if is_made else []
         if ours := [type_ for type_ in made if not type_.file.is_library]:
@@ -396,6 +399,11 @@ def _results(node: Node) -> tuple[Node, ...]:
         case "cast" | "generic" | "type_of":
             return children[:1]
     return children[:1] if node.kind == "other" and node.text == "class" else ()
+
+
+def _is_variant(field: Declaration) -> bool:
+    """An enum's member that carries values."""
+    return field.kind == "field" and field.inner is not None and not field.file.is_library
 
 
 def _is_shared(field: Declaration) -> bool:

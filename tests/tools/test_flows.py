@@ -119,7 +119,7 @@ sweep.postpone()
 """,
     "web/pipe.ts": "class Pipe<A, B> {\n  pair(): Pipe<Pipe<A, B>, Pipe<B, A>> { return null!; }\n  end() {} }\n"
     + f"new Pipe<number, string>(){'.pair()' * 21}.end();\n",
-    "tap.rs": "struct Tap;\nimpl Pour for Tap {\n    fn pour(&self) { self.pour() }\n}\n",
+    "tap.rs": "impl Pour for std::fs::File {\n    fn pour(&self) { self.pour() }\n}\n",
     "tuning.md": "Raise idle_seconds.\n",
     "site/icons.py": "from . import loader\ndef save():\n    load_icon()\ndef load_icon():\n    loader.load_icon()\n",
     "site/loader.py": "def load_icon():\n    pass\n",
@@ -230,9 +230,7 @@ def test_minified_code_is_counted_and_only_for_its_own_language(agent):
 
 
 def test_a_chain_crosses_an_executor(agent):
-    assert "Filler.run java/Filler.java L2-2 (possible: as a value)" in agent.call(
-        "rlm_trace", symbol="wake", to="open"
-    )
+    assert "Filler.run java/Filler.java L2-2 (job)" in agent.call("rlm_trace", symbol="wake", to="open")
 
 
 def test_a_chain_goes_on_from_a_wrapper_to_its_namesake(agent):
@@ -267,11 +265,11 @@ def test_a_chain_can_end_at_a_call_of_a_library(agent):
 
 
 def test_a_value_is_followed_through_a_builders_method(agent):
-    assert "Builder.build L12: Thread.sleep(… attempts * 10 …)" in agent.call("rlm_refs", symbol="retries", depth=2)
+    assert "Builder.build L12: Thread.sleep(attempts * 10)" in agent.call("rlm_refs", symbol="retries", depth=2)
 
 
 def test_a_chain_crosses_a_typed_list_of_callbacks(agent):
-    assert agent.call("rlm_trace", symbol="Ring", to="Rest").endswith("Rest bell.go L15-15 (possible: as a value)")
+    assert agent.call("rlm_trace", symbol="Ring", to="Rest").endswith("Rest bell.go L15-15 (callback)")
 
 
 def test_a_member_of_a_decorated_function_is_not_ruled_out(agent):
@@ -314,9 +312,7 @@ def test_a_chain_starts_at_the_function_of_just_that_name(agent):
 
 
 def test_a_chain_crosses_a_channel_and_no_other_shared_field(agent):
-    assert "Pool.Drain pool.go L16-20 (possible: shares Pool.jobs)" in agent.call(
-        "rlm_trace", symbol="Push", to="Grind"
-    )
+    assert "Pool.Drain pool.go L16-20 (queue: Pool.jobs)" in agent.call("rlm_trace", symbol="Push", to="Grind")
     assert agent.call("rlm_trace", symbol="Pool.Name", to="Grind").startswith("No call chain")
 
 

@@ -149,7 +149,7 @@ def test_chains_cross_constructors_callbacks_tables_and_registries(editor, start
 
 def test_a_function_that_is_only_handed_on_is_marked(editor):
     found = trace(editor, "start", to="send_receipt")
-    assert "(possible: as a value)" in found["text"]
+    assert "(callback)" in found["text"]
     assert found["calls"][0]["certainty"] == "possible"
 
 

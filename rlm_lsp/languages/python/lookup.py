@@ -199,12 +199,23 @@ class Python(Language):
         declaration = candidate.declaration
         if declaration.kind == "parameter" and not declaration.type:
             return self._from_fixture(declaration)
+        if declaration.kind == "function" and (wrapper := self._made_by_decorator(declaration)):
+            return (*wrapper, Function(declaration, candidate.bindings))
         if declaration.kind == "function" and "abstract" not in declaration.flags and not declaration.type:
             # The body after some `@overload` signatures says less than they do.
             return () if any("abstract" in twin.flags for twin in declaration.scope.named(declaration.name)) else None
         if declaration.kind == "field" and isinstance(candidate.receiver, Instance | Class):
             return self._through_descriptor(candidate)
         return None
+
+    @recursive(())
+    def _made_by_decorator(self, function: Declaration) -> Values:
+        """The object of ours that its outermost decorator is declared to give in its place."""
+        decorators = self.resolver.infer(function.decorators[0]) if function.decorators else ()
+        typed = tuple(
+            it for it in decorators if isinstance(it, Class) or (isinstance(it, Function) and it.declaration.type)
+        )
+        return tuple(filter(_is_ours, self.resolver.call(typed))) if typed else ()
 
     @recursive(None)
     def _through_descriptor(self, field: Candidate) -> Values | None:

@@ -90,7 +90,6 @@ def find_references(
     if not targets and (wired := wired_by_text(program, unquoted(given))) and not is_name:
         found.wired = wired
         found.uses.found = [use for named in wired for use in named.uses if is_wanted(use.path)]
-        return found
     spelt = {(use.path, use.line) for use in found.uses.found if use.certainty in ("resolved", "indirect")}
     by_wiring = [use for use in wired_uses(program, targets, is_wanted) if (use.path, use.line) not in spelt]
     wired_lines = {(use.path, use.line) for use in by_wiring}

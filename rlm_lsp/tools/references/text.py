@@ -106,12 +106,13 @@ def _standing(use: Use) -> str:
 
 
 def _wired_header(found: References) -> str:
-    lines = []
+    lines, listed = [], {(use.path, use.line) for use in found.uses.found}
     for named in found.wired[:UNUSED_DEFINITIONS_SHOWN]:
         lines.append(f"{named.label}: {plural(len(named.uses), 'use')}.")
         lines += [
             f"  {use.path} L{use.line}: {shorten(use.code, STATEMENT_CHARS)}"
             for use in named.places[:UNUSED_DEFINITIONS_SHOWN]
+            if (use.path, use.line) not in listed
         ]
         lines += [
             f"  runs {name_of(it.symbol)} {it.path} {span_of(it.symbol)}"

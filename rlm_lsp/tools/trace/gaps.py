@@ -68,16 +68,15 @@ class Gap:
             yield f"== {name_of(start.symbol)} reaches {names}{more}"
 
     def _to_end(self, end: Definition, climb: Climb) -> Iterator[str]:
-        tops = climb.roots or [found for found, rung in climb.rungs.items() if rung.distance == 1]
+        roots = set(climb.roots)
+        lowest = [root for root in climb.roots if roots.isdisjoint(_way_down(climb, root))]
+        tops = lowest or [found for found, rung in climb.rungs.items() if rung.distance == 1]
         if tops:
             more = f" ({ROOTS_SHOWN} of {len(tops)})" if len(tops) > ROOTS_SHOWN else ""
             ending = "its callers run out at" if climb.roots else "it is used by"
             yield f"== above {name_of(end.symbol)}, {ending}{more}"
         for top in tops[:ROOTS_SHOWN]:
-            way, below = [], climb.rungs[top].below
-            while below:
-                way.append(name_of(below.symbol))
-                below = climb.rungs[below].below
+            way = [name_of(below.symbol) for below in _way_down(climb, top)]
             yield heading(top) + "".join(f" -> {name}" for name in way)
             self._row("end", top.path, top.symbol.name_line, top.symbol.qualified, " -> ".join(way))
             yield from self._mentions(top) if climb.roots else ()
@@ -105,3 +104,10 @@ class Gap:
         for path, line, code in lines[:MENTIONS_SHOWN]:
             yield f"  {path} L{line}: {code}"
             self._row("mention", path, line, word, code)
+
+
+def _way_down(climb: Climb, top: Definition) -> Iterator[Definition]:
+    below = climb.rungs[top].below
+    while below:
+        yield below
+        below = climb.rungs[below].below

@@ -28,7 +28,7 @@ CUTS_SHOWN = 2
 def handle(call: Call, params: TraceParams) -> Reply:
     via = [name for name in ([params.via] if isinstance(params.via, str) else params.via) if name.strip()]
     if (params.depth or 0) > LONGEST_CHAIN or len(via) > MAX_VIA:
-        raise RlmError(f"The limit is {LONGEST_CHAIN} for depth, and {MAX_VIA} symbols for via.")
+        raise RlmError(f"The limit for depth is {LONGEST_CHAIN}, and for via {MAX_VIA} symbols.")
     if via and not params.to.strip():
         raise RlmError("Give `to` as well, since `via` chooses among the chains that reach it.")
     with program_of(call.workspace) as program:
