@@ -100,12 +100,16 @@ class RubyLowering(CallLowering):
 
     def visit_method(self, syntax: Syntax) -> int:
         name, holder = syntax.child_by_field_name("name"), syntax.child_by_field_name("object")
-        flags = self._method_flags
-        if holder:
-            self.lower(holder)
-            owner = self.enclosing("class")
-            flags = ("static",) if owner and self.text(holder) in ("self", owner.name) else ()
-        return self._method(syntax, self.word_of(name) if name else None, flags, syntax)
+        word, owner = self.word_of(name) if name else None, self.enclosing("class")
+        if not holder:
+            return self._method(syntax, word, self._method_flags, syntax)
+        self.lower(holder)
+        if owner and self.text(holder) in ("self", owner.name):
+            return self._method(syntax, word, ("static",), syntax)
+        # It is another object's method, and so no member of the class around it.
+        with self.declaring(syntax, None, "function") as draft:
+            self._method(syntax, word, (), syntax)
+        return draft.node
 
     visit_singleton_method = visit_method
 
@@ -197,9 +201,11 @@ class RubyLowering(CallLowering):
         elif name == "def_delegators" and words:
             for word in words[1:]:
                 self._delegate(word, given[0], None)
-        elif name == "module_function":
+        elif name in ("module_function", "public"):
             for number in (number for word in words for number in self.scopes[owner.inner].names.get(word[0], ())):
-                self.drafts[number].flags.append("exported")
+                method = self.drafts[number]
+                method.flags = [flag for flag in method.flags if flag != "private"]
+                method.flags += ["exported"] if name == "module_function" else []
         self._callbacks(name, words, options)
 
     def _callbacks(self, macro: str, words: list[tuple[str, Span]], options: dict[str, Syntax]) -> None:
