@@ -39,8 +39,8 @@ from rlm_lsp.resolve.values import (
     merged,
 )
 
-_ALWAYS_IN_VIEW = """bool char f32 f64 i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize AsMut AsRef Clone Copy
-    Default DoubleEndedIterator Drop Eq ExactSizeIterator Extend Fn FnMut FnOnce From FromIterator Into Ord PartialEq
+_ALWAYS_IN_VIEW = """bool char f32 f64 i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize AsMut Clone Copy
+    Default DoubleEndedIterator Drop Eq ExactSizeIterator Extend Fn FnMut FnOnce From FromIterator Ord PartialEq
     PartialOrd Send Sized Sync ToOwned ToString TryFrom TryInto Unpin"""
 _STANDARD_NAMES = frozenset(_ALWAYS_IN_VIEW.split())
 _STUBBED_CRATES = (*STANDARD_CRATES, "anyhow", "eyre", "once_cell", "parking_lot", "tokio", "futures", "indexmap")

@@ -66,6 +66,9 @@ trait Iterator<T>: IntoIterator<T> {
 struct __Iter<T> {}
 impl<T> Iterator<T> for __Iter<T> {}
 type Peekable<I> = I;
+trait AsRef<T> { fn as_ref(&self) -> T; }
+trait Borrow<T> { fn borrow(&self) -> T; }
+trait Into<T> { fn into(self) -> T; }
 trait Future<T> { const __await__: T; }
 trait Stream<T> { fn next(&self) -> Option<T>; }
 impl<T> IntoIterator<T> for Option<T> {}
