@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from rlm_lsp.analysis.libraries import library_definitions_at
 from rlm_lsp.analysis.program import Definition, File, Program
 from rlm_lsp.analysis.uses import Use, use_of
 from rlm_lsp.base.limits import Limit
@@ -18,6 +19,7 @@ from rlm_lsp.resolve.values import Instance, Resolution, candidates_in, merged
 from rlm_lsp.syntax.categories import is_source
 from rlm_lsp.syntax.outline import Symbol
 from rlm_lsp.workspace.source_file import SourceFile
+from rlm_lsp.workspace.workspace import Workspace
 
 GUESSES = Limit(20, "Only {most} of the {count} definitions of this name were compared with the use.")
 FILES_ASKED_FOR_ALIAS = Limit(20, "Only {most} of {count} files were read for an import that gives this name.")
@@ -64,6 +66,21 @@ def meant_at(program: Program, source: SourceFile, line: int, column: int) -> Me
     namesakes = [found for found in program.definitions_named(file.text(word)) if found.symbol.kind != "impl"]
     namesakes.sort(key=lambda found: (found.path != source.path, not is_source(found.path)))
     return Meant([found for found in GUESSES.take(namesakes) if _may_mean(program, nodes, found)], True)
+
+
+def meant_also_in_libraries(
+    workspace: Workspace, program: Program, source: SourceFile, line: int, column: int
+) -> Meant:
+    meant, file = meant_at(program, source, line, column), program.file_of(source)
+    if (
+        meant.local
+        or (meant.definitions and not meant.is_guess)
+        or not file
+        or not (word := word_at(file, line, column))
+    ):
+        return meant
+    installed = library_definitions_at(workspace, program, source.path, word[0])
+    return Meant(installed) if installed else meant
 
 
 def _may_mean(program: Program, nodes: list[Node], definition: Definition) -> bool:

@@ -29,7 +29,8 @@ KEPT_OUTLINES = 1000
 
 class Program(Engine):
     def __init__(self, workspace: Workspace, catalog: Catalog) -> None:
-        self.catalog, self.paths = catalog, catalog.files
+        self.catalog = catalog
+        self.paths = catalog.files
         self.root_name = workspace.root.name
         self.memo = Memo()
         self.bytes_read = 0
@@ -125,7 +126,8 @@ class Program(Engine):
         if indexed := self.catalog.files.get(path):
             return family_of_format(indexed.language)
         file = self._files.get(path)
-        return front_end_of(file.language if file else path.strip("<>")).family
+        language = file.language if file else path.strip("<>") if path[:1] == "<" else self._workspace.language_of(path)
+        return family_of_format(language)
 
     def language(self, file: File) -> Language:
         if file.language not in self._by_language:

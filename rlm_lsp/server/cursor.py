@@ -1,10 +1,11 @@
 """Requests about the identifier under the cursor: hover, definition, references and implementation."""
 
+import os
 from collections.abc import Iterable
 
 from lsprotocol import types
 
-from rlm_lsp.analysis.cursor import local_uses, meant_at, word_at
+from rlm_lsp.analysis.cursor import local_uses, meant_also_in_libraries, meant_at, word_at
 from rlm_lsp.analysis.program import Definition, catalog_at_hand, program_of
 from rlm_lsp.analysis.uses import Use, find_uses, implementations_of
 from rlm_lsp.server.core import Server
@@ -49,7 +50,7 @@ def set_up_definition(server: Server) -> None:
             return None
         workspace, source, line, column = cursor
         with program_of(workspace, catalog_for(workspace)) as program:
-            meant = meant_at(program, source, line, column)
+            meant = meant_also_in_libraries(workspace, program, source, line, column)
         found = [Definition(source.path, meant.local)] if meant.local else meant.definitions
         return _Places(server, cursor, params).of_names(found) or None
 
@@ -108,7 +109,7 @@ class _Places:
     """Locations in files that an editor can open. The cursor's own may be no file of the workspace."""
 
     def __init__(self, server: Server, cursor: Cursor, params: AtCursor) -> None:
-        self._server, self._root = server, cursor[0].root
+        self._server, self._workspace = server, cursor[0]
         self._opened: dict[str, tuple[str, Positions] | None] = {
             cursor[1].path: (params.text_document.uri, server.positions(cursor[1]))
         }
@@ -123,7 +124,8 @@ class _Places:
 
     def _open(self, path: str) -> tuple[str, Positions] | None:
         if path not in self._opened:
-            uri = (self._root / path).as_uri()
+            uri = (self._workspace.root / path).as_uri()
             found = read_document(self._server, uri)
-            self._opened[path] = (uri, self._server.positions(found[1])) if found else None
+            source = found[1] if found else self._workspace.read(path) if os.path.isabs(path) else None
+            self._opened[path] = (uri, self._server.positions(source)) if source else None
         return self._opened[path]

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from rlm_lsp.analysis.cursor import meant_at, symbol_named_at
+from rlm_lsp.analysis.cursor import meant_also_in_libraries, symbol_named_at
 from rlm_lsp.analysis.program import catalog_at_hand, program_of
 from rlm_lsp.base.text import estimate_tokens
 from rlm_lsp.syntax.outline import Symbol
@@ -62,7 +62,7 @@ def _hover(
 def _hover_on_use(workspace: Workspace, source: SourceFile, line: int, column: int) -> Hover | None:
     """It never waits for the index. A guess must be the only one: a wrong hover is worse than none."""
     with program_of(workspace, catalog_at_hand(workspace)) as program:
-        meant = meant_at(program, source, line, column)
+        meant = meant_also_in_libraries(workspace, program, source, line, column)
     if not meant.definitions or (meant.is_guess and len(meant.definitions) > 1):
         return None
     path, symbol = meant.definitions[0]

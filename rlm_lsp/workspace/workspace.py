@@ -68,6 +68,7 @@ class Workspace:
         self._unsaved: dict[str, Contents] = {}
         self._saved_texts: dict[str, tuple[int, int]] = {}
         """For each open buffer, the stamp of its file and the hash of that file's text."""
+        self._packages: frozenset[Path] = frozenset()
         self._part = part
         self._parts: dict[str, Workspace] = {}
         self._catalog: tuple[tuple[object, ...], Catalog] | None = None
@@ -122,10 +123,20 @@ class Workspace:
 
     def resolve(self, given: str) -> str:
         """A user's path as a path from the root. Refuses what lies outside, holds secrets or is denied."""
-        path = relative_path(self.root, given, self.settings.extra_roots)
+        path = relative_path(self.root, given, (*self.settings.extra_roots, *self._packages))
         if path and (is_denied := self._is_denied()) and is_denied(path):
             raise RlmError(f"{given} is denied to Read in your Claude Code settings.")
         return path
+
+    def allow_package(self, cache: Path, package: str) -> Path | None:
+        """Lets one package of a toolchain's cache be read. A project chooses its name, so it must not lead elsewhere.
+        """
+        top = Path(os.path.realpath(cache))
+        folder = Path(os.path.realpath(top / package))
+        if folder != top / package or not folder.is_relative_to(top) or folder == top or not folder.exists():
+            return None
+        self._packages |= {folder}
+        return folder
 
     def resolve_file(self, given: str) -> str:
         """The same, for a regular file of any size."""

@@ -5,6 +5,7 @@ import threading
 
 import pytest
 
+from rlm_lsp.analysis.program import Program
 from rlm_lsp.base.settings import load_settings
 from rlm_lsp.navigate.search.leads import Leads, Verdict
 from rlm_lsp.navigate.search.offline_roles import offline_roles
@@ -16,7 +17,6 @@ from rlm_lsp.navigate.search.tree import SearchTree
 from rlm_lsp.navigate.sessions import IDLE_MINUTES, MOST_SESSIONS, Sessions
 from rlm_lsp.protocol import RlmError
 from rlm_lsp.ranking import RankedFile, RankedUnit, Ranking
-from rlm_lsp.analysis.program import Program
 from rlm_lsp.workspace.workspace import Workspace
 from tests.support.shop import BEST, CARRIERS, SHOP
 

@@ -53,6 +53,11 @@ class Modules:
             return Module(found)
         return External(specifier.removeprefix("node:"), self._is_library(path, specifier))
 
+    def files_in_package(self, home: str, subpath: str) -> list[str]:
+        """Those that an installed package offers for a subpath, the likeliest source first."""
+        entries = (joined(home, entry) for entry in (*self._entries(home, subpath), subpath))
+        return list(filter(None, map(self._file, entries)))
+
     def words_for(self, path: str) -> list[str]:
         """Words of which an import of a file spells one: its name, its folder's for an index, or its package's."""
         *folders, file_name = path.split("/")

@@ -52,7 +52,7 @@ class Modules:
             return (External(module),)
         keys = self._mapped(module) or [joined(top, "/".join(rest)) for top in self._tops(folder, first)]
         found = [key for key in keys if self.path_of(key)] or [key for key in keys if self.at(key)]
-        return tuple(map(Module, found)) or (External(module, is_placed=not keys and self._is_required(first)),)
+        return tuple(map(Module, found)) or (External(module, is_placed=not keys and self.is_required(first)),)
 
     def _mapped(self, module: str) -> list[str]:
         return [
@@ -72,7 +72,7 @@ class Modules:
         if found_elsewhere := [key for key in keys if self.path_of(key)]:
             return found_elsewhere
         portions = [key for key in keys if key in self._folders()]
-        if self._is_required(name):
+        if self.is_required(name):
             return portions
         if self._is_package("") and name == self._resolver.root_name:
             return [""]
@@ -90,7 +90,7 @@ class Modules:
     def _is_package(self, folder: str) -> bool:
         return joined(folder, "__init__.py") in self._resolver.paths
 
-    def _is_required(self, name: str) -> bool:
+    def is_required(self, name: str) -> bool:
         return name.lower() in self._requirements()
 
     @memoized

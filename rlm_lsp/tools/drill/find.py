@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import PurePosixPath
 
+from rlm_lsp.analysis.libraries import defined_in_libraries
 from rlm_lsp.analysis.program import program_of
 from rlm_lsp.analysis.uses import without_prototypes
 from rlm_lsp.base.limits import Limit, collecting
@@ -186,6 +187,7 @@ def _drill_anywhere(workspace: Workspace, catalog: Catalog, scope: str, selector
             selector = Selector(name=text)
         name = selector.name
         found = without_prototypes(program, find_anywhere(workspace, program, selector, scope, with_labels=True))
+        found = found or ([] if scope else defined_in_libraries(workspace, program, dotted(name)))
         if not found and is_place(name):
             return Drill([], [f"{name} needs the path of a file."])
         if not found:
