@@ -33,9 +33,9 @@ def wired_uses(
     found = []
     for definition in DEFINITIONS.take(definitions):
         mentions = (
-            mention for it in declarations_of(program, definition) for mention in graph.mentions_of(program, it)
+            mention for it in declarations_of(program, definition) for mention in graph.all_mentions_of(program, it)
         )
-        found += _uses(program, (mention for mention in mentions if is_wanted(mention.path)), definition.id)
+        found += uses_at(program, (mention for mention in mentions if is_wanted(mention.path)), definition.id)
     return found
 
 
@@ -43,9 +43,9 @@ def wired_by_text(program: Program, text: str) -> list[Wired]:
     return [
         Wired(
             named.label,
-            _uses(program, named.places),
+            uses_at(program, named.places),
             list(dict.fromkeys(definition_of_region(frame.region) for frame in named.frames)),
-            _uses(program, named.mentions),
+            uses_at(program, named.mentions),
         )
         for named in graph.named(program, text)
     ]
@@ -66,7 +66,7 @@ def decorators_of(program: Program, definition: Definition) -> list[str]:
     ]
 
 
-def _uses(program: Program, mentions: Iterable[Mention], target: str = "") -> list[Use]:
+def uses_at(program: Program, mentions: Iterable[Mention], target: str = "") -> list[Use]:
     found: dict[tuple[str, int], Use] = {}
     lines: dict[str, list[str]] = {}
     for kind, path, line, column, end_column, certainty, label, node in mentions:

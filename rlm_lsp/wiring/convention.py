@@ -41,6 +41,10 @@ class Convention:
         """The reverse of both. References list them, and the search for a chain climbs by them."""
         return ()
 
+    def mentions_outside_source(self, declaration: Declaration) -> Iterable[Mention]:
+        """Those in tests and documents, if they are costly to find. Only references ask for them."""
+        return ()
+
     def mentions_around(self, node: Node) -> Iterable[Mention]:
         """What leads to the arm or the lambda that a node is in."""
         return ()

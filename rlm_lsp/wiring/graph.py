@@ -94,8 +94,7 @@ def _guesses(resolver: Resolver, call: Node, frame: Frame) -> list[Link]:
 
 
 def warm(resolver: Resolver, cold: Cold, frame: Frame, wanted: list[Declaration]) -> list[Link]:
-    """A call that could not be followed may still be of a function that is wanted, and has or is stored under its name.
-    """
+    """A call that could not be followed may still be of a function that is wanted, and has or is stored under its name."""
     word = cold.word
     if word.kind != "member" or not wanted:
         return []
@@ -171,6 +170,13 @@ def _instance(resolver: Resolver, kind: type[Convention]) -> Convention:
 def mentions_of(resolver: Resolver, declaration: Declaration) -> list[Mention]:
     conventions = conventions_for(resolver, declaration.file)
     return list(dict.fromkeys(mention for convention in conventions for mention in convention.mentions_of(declaration)))
+
+
+def all_mentions_of(resolver: Resolver, declaration: Declaration) -> list[Mention]:
+    """With those that only references need."""
+    conventions = conventions_for(resolver, declaration.file)
+    outside = (mention for convention in conventions for mention in convention.mentions_outside_source(declaration))
+    return [*mentions_of(resolver, declaration), *outside]
 
 
 @memoized

@@ -29,6 +29,11 @@ def concatenation(parts: Sequence[Node], evaluate: Evaluate, separator: str = ""
     return _known(map(separator.join, product(*(texts_in(evaluate(part)) or [HOLE] for part in parts))))
 
 
+def appended(before: Tokens, given: Tokens) -> Tokens:
+    """What `+=` makes of each text that a variable may hold, the longest first."""
+    return _known(map("".join, product(reversed(texts_in(before)), texts_in(given) or [HOLE])))
+
+
 def formatted(template: Node, arguments: Sequence[Node], evaluate: Evaluate) -> Tokens:
     """As `%` and `format` fill a template."""
     found = []

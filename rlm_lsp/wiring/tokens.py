@@ -31,7 +31,7 @@ from rlm_lsp.wiring.frames import (
     Tokens,
     Type,
 )
-from rlm_lsp.wiring.texts import concatenation, formatted, text_of_call
+from rlm_lsp.wiring.texts import appended, concatenation, formatted, text_of_call, texts_in
 
 MAX_BOUND = 8
 """A parameter that may be more things than this is left unbound."""
@@ -244,11 +244,10 @@ class _Evaluation:
             )
             found += (self.of(other.value, Frame(other.node)) for other in others if other.value)
         elif is_local or not initial:
-            found += (
-                self._all(target.parent.children[-1:], home)
-                for target in self._assignments(variable, frame)
-                if target.parent
-            )
+            for statement in filter(None, (target.parent for target in self._assignments(variable, frame))):
+                given = self._all(statement.children[-1:], home)
+                is_appended = statement.text in ("+=", ".=") and texts_in(before := _join(found))
+                found.append(appended(before, given) if is_appended else given)
         return _join(found)
 
     def _assignments(self, variable: Declaration, frame: Frame) -> Iterator[Node]:

@@ -6,4 +6,5 @@ CONVENTIONS = (
     "reflection:Reflection",
     "tasks:Tasks",
     "decorators:Decorators",
+    "routes.convention:Routes",
 )

@@ -1,0 +1,96 @@
+"""From the expression that a registration gives to the code that runs."""
+
+from collections.abc import Iterable
+
+from rlm_lsp.ir.nodes import Declaration, Node
+from rlm_lsp.ir.vocabulary import FUNCTION_KINDS, TYPE_KINDS, VARIABLE_KINDS
+from rlm_lsp.resolve.hierarchy import upper_bounds
+from rlm_lsp.resolve.interface import Lookup, Resolver
+from rlm_lsp.resolve.members import inherited_member
+from rlm_lsp.resolve.search.subtypes import overrides_of
+from rlm_lsp.resolve.values import Class, Instance, candidates_in
+from rlm_lsp.syntax.categories import is_source
+from rlm_lsp.wiring.calls import is_unresolved, namesakes_of, ours_in
+from rlm_lsp.wiring.conventions.routes.arguments import is_lambda, positional, receiver_of
+from rlm_lsp.wiring.conventions.routes.model import Handler, Target
+from rlm_lsp.wiring.frames import Callback, Frame
+from rlm_lsp.wiring.tokens import method_of, tokens_of
+
+SERVING_METHODS = ("ServeHTTP", "__invoke", "__call__")
+GUARDING_METHODS = (
+    *("canActivate", "intercept", "transform", "use", "handle", "has_permission", "has_object_permission"),
+    *("authenticate", "allow_request", "OnActionExecuting", "OnActionExecutionAsync", "OnAuthorization"),
+    *("OnAuthorizationAsync", "InvokeAsync", *SERVING_METHODS),
+)
+MAX_WRAPPERS = 5
+
+
+def target_of(resolver: Resolver, node: Node) -> Target:
+    return Target(spellings_in(node), lambda: map(Handler, frames_of(resolver, node)))
+
+
+def spellings_in(node: Node) -> tuple[str, ...]:
+    parts = [node] if is_lambda(node) else node.walk(lambda part: part.kind != "define")
+    return tuple(part.text for part in parts if part.kind in ("name", "member", "define"))
+
+
+def frames_of(resolver: Resolver, node: Node, methods: Iterable[str] = SERVING_METHODS, depth: int = 0) -> list[Frame]:
+    """A function, the one inside a wrapper such as `logged(show)`, a factory of one, or an object's `methods`."""
+    if is_lambda(node):
+        return [Frame(node)]
+    if depth > MAX_WRAPPERS:
+        return []
+    if node.kind in ("call", "new"):
+        return _frames_of_call(resolver, node, methods, depth)
+    if node.kind not in ("name", "member"):
+        return [frame for child in node.children[:1] for frame in frames_of(resolver, child, methods, depth + 1)]
+    found = []
+    for candidate in ours_in(resolver, node):
+        declared = candidate.declaration
+        if declared.kind in FUNCTION_KINDS:
+            bodies = overrides_of(resolver, candidate, is_source) if "abstract" in declared.flags else []
+            found += [Frame(body.node) for body in bodies or [declared]]
+        elif declared.kind in VARIABLE_KINDS and declared.value:
+            inner = frames_of(resolver, declared.value, methods, depth + 1)
+            is_within = any(declared.node in frame.region.ancestors() for frame in inner)
+            found += [Frame(declared.node)] if is_within and declared.symbol else inner
+    found = found or _methods_of(resolver, node, methods)
+    found = found or [Frame(it.function.node) for it in tokens_of(resolver, node) if isinstance(it, Callback)]
+    if not found and node.kind == "member" and is_unresolved(resolver, node):
+        namesakes = namesakes_of(resolver, node) or []
+        return [Frame(namesakes[0].node)] if len(namesakes) == 1 else []
+    return found
+
+
+def _frames_of_call(resolver: Resolver, call: Node, methods: Iterable[str], depth: int) -> list[Frame]:
+    receiver = receiver_of(call)
+    if receiver and call.callee.text == "bind":
+        return frames_of(resolver, receiver, methods, depth + 1)
+    if served := _methods_of(resolver, call, methods):
+        return served
+    for given in reversed(positional(call)):
+        if given.kind != "string" and (wrapped := frames_of(resolver, given, methods, depth + 1)):
+            return wrapped
+    return frames_of(resolver, call.callee, methods, depth + 1) if call.callee.kind in ("name", "member") else []
+
+
+def _methods_of(resolver: Resolver, node: Node, names: Iterable[str]) -> list[Frame]:
+    return [frame for type_ in types_of(resolver, node) for frame in methods_named(resolver, type_, names)]
+
+
+def methods_named(resolver: Resolver, type_: Declaration, names: Iterable[str]) -> list[Frame]:
+    return [method.frame for name in names for method in method_of(resolver, type_, name) if method.frame]
+
+
+def types_of(resolver: Resolver, node: Node) -> list[Declaration]:
+    """Our classes that an expression names, or holds an instance of."""
+    named = [found.declaration for found in ours_in(resolver, node) if found.declaration.kind in TYPE_KINDS]
+    values = () if named else upper_bounds(resolver, resolver.infer(node))
+    held = (value.type for value in values if isinstance(value, Class | Instance))
+    return named or [type_ for type_ in held if not type_.file.is_library]
+
+
+def field_value(resolver: Resolver, type_: Declaration, name: str) -> Node | None:
+    """What a class, or the nearest base that does so, sets a field to."""
+    found = candidates_in(inherited_member(resolver, Instance(type_), Lookup(name, type_.file)))
+    return next((field.declaration.value for field in found if field.declaration.kind == "field"), None)
