@@ -16,8 +16,12 @@ ACCESSOR_BYTES = 1500
 """A function as short as this that takes from a queue does so for its callers."""
 
 _PUT = re.compile(r"(?i)(?:try|blocking)?_?(?:put|offer|add|push|append|enqueue|send|write|emit|next|post)\w*|<<")
+_LINKS_IN = re.compile(r"(?i)\w*(?:insert_(?:tail|head)|add_tail|_push\w*|enqueue|AddNodeTail)")
+"""C's lists are filled by functions and macros."""
 _QUEUE = re.compile(r"(?i)\bchan\b|queue|deque|channel|\bsender\b|subject|pending|inbox|mailbox|SharedFlow")
-_NOT_TAKING = re.compile(r"(?i)len(?:gth)?|size|count|is_?empty|clear|close|cap|make|qsize|empty|contains|any")
+_NOT_TAKING = re.compile(
+    r"(?i)len(?:gth)?|size|count|is_?empty|clear|close|cap|make|qsize|contains|any|\w*(?:empty|init|insert\w*)"
+)
 _ACCESSOR = re.compile(r"(?i)(?:try)?_?(?:get|take|next|pop|poll|dequeue|receive|recv|read|fetch)|queue|enumera|iter")
 
 
@@ -42,16 +46,19 @@ class Queues(Convention):
         if call.kind == "operation":
             return self._queues(call.children[0])
         callee = call.callee
+        if callee.kind == "name" and _LINKS_IN.fullmatch(callee.text):
+            lists = (part for argument in call.arguments[:2] for part in (argument, *argument.children[:1]))
+            return [queue for part in lists for queue in self._queues(part, part.source)]
         if callee.kind != "member" or not _PUT.fullmatch(callee.text) or ours_in(self.resolver, callee):
             return []
         holder = callee.children[0]
         return self._queues(holder) or (self._queues(holder.children[0]) if holder.kind == "member" else [])
 
-    def _queues(self, node: Node) -> list[Declaration]:
+    def _queues(self, node: Node, written: str = "") -> list[Declaration]:
         """The fields and globals that it names, if their name, their type or their value says that they are queues."""
         held = (found.declaration for found in ours_in(self.resolver, node) if found.declaration.kind in VARIABLE_KINDS)
         shared = (found for found in held if found.kind == "field" or not found.scope.function)
-        return [found for found in shared if _QUEUE.search(found.file.line_text(found.node.line)[:300])]
+        return [found for found in shared if _QUEUE.search(written + found.file.line_text(found.node.line)[:300])]
 
     @memoized
     def _consumers(self, queue: Declaration) -> list[Declaration]:
@@ -68,6 +75,9 @@ class Queues(Convention):
 
 def _put_through(use: Node) -> Node | None:
     parent = use.parent
+    call = parent.parent if parent and parent.kind == "operation" and parent.text == "&" else parent
+    if call and call.kind == "call" and _LINKS_IN.fullmatch(call.callee.text):
+        return call
     if parent and parent.kind == "operation" and parent.text == "<-" and parent.children[0] is use:
         return parent
     return parent.call if parent and parent.kind == "member" and _PUT.fullmatch(parent.text) else None
@@ -77,5 +87,6 @@ def _takes(use: Node) -> bool:
     parent = use.parent
     if not parent or use.is_assigned or use.kind == "labeled" or _put_through(use):
         return False
+    parent = parent.parent if parent.kind == "operation" and parent.text == "&" and parent.parent else parent
     name = parent.text if parent.kind == "member" else parent.callee.text if parent.kind == "call" else ""
     return not _NOT_TAKING.fullmatch(name) and parent.kind not in ("operation", "if")
