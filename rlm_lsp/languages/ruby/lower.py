@@ -7,11 +7,11 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from rlm_lsp.base.inflection import camelized, singular
 from rlm_lsp.base.lines import Span
 from rlm_lsp.ir.lowering import Draft, Syntax, parts
 from rlm_lsp.ir.packing import NONE
 from rlm_lsp.ir.vocabulary import DeclarationFlag, DeclarationKind
-from rlm_lsp.languages.ruby.inflection import camelized, singular
 from rlm_lsp.languages.ruby.lower_calls import CallLowering
 
 _ATTRIBUTE = re.compile(r"(?:thread_)?([cm]?)attr(?:_(reader|writer|accessor))?|(class)_attribute")

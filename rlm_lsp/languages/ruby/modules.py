@@ -3,8 +3,8 @@
 All files share one space of constants, whether they are required or autoloaded.
 """
 
+from rlm_lsp.base.inflection import underscored
 from rlm_lsp.ir.nodes import Declaration, Node
-from rlm_lsp.languages.ruby.inflection import underscored
 from rlm_lsp.resolve.definitions import declarations_of
 from rlm_lsp.resolve.hierarchy import lineage
 from rlm_lsp.resolve.interface import Definition, Resolver

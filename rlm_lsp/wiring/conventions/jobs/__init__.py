@@ -1,0 +1,1 @@
+"""Work that is put in a queue, and run later by a worker."""

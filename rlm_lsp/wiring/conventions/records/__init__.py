@@ -1,0 +1,1 @@
+"""What an ORM runs when a record is saved or deleted, and the queries that spell its fields."""
