@@ -251,7 +251,8 @@ class _Evaluation:
         return _join(found)
 
     def _assignments(self, variable: Declaration, frame: Frame) -> Iterator[Node]:
-        yield from assignments_to(self._resolver, variable)[:MAX_BOUND]
+        plain = assignments_to(self._resolver, variable)
+        yield from sorted({*plain, *_appended_to(variable)}, key=lambda target: target.start)[:MAX_BOUND]
         receiver = frame.receiver
         if variable.kind == "field" and receiver and receiver.file is not variable.file:
             words = receiver.file.words_in((receiver.node.start, receiver.node.end))
@@ -403,6 +404,14 @@ def _results(node: Node) -> tuple[Node, ...]:
 def _is_variant(field: Declaration) -> bool:
     """An enum's member that carries values."""
     return field.kind == "field" and field.inner is not None and not field.file.is_library
+
+
+def _appended_to(variable: Declaration) -> Iterator[Node]:
+    """A local's targets in statements such as `url += action`."""
+    function = variable.scope.function if variable.kind == "variable" else None
+    for word in variable.file.nodes_with_text(variable.name) if function else ():
+        if word.is_assigned and word.parent and word.parent.text in ("+=", ".=") and word.scope.function is function:
+            yield word
 
 
 def _is_shared(field: Declaration) -> bool:
