@@ -1,1 +1,1 @@
-"""What runs next, also where no call says so: stored functions, events, queues, routes and a framework's conventions."""
+"""What runs next, also where no call says so: stored functions, events, queues, routes and other conventions."""

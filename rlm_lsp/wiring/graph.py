@@ -94,7 +94,7 @@ def _guesses(resolver: Resolver, call: Node, frame: Frame) -> list[Link]:
 
 
 def warm(resolver: Resolver, cold: Cold, frame: Frame, wanted: list[Declaration]) -> list[Link]:
-    """A call that could not be followed may still be of a function that is wanted, and has or is stored under its name."""
+    """A call that could not be followed may still be of a wanted function that has or is stored under its name."""
     word = cold.word
     if word.kind != "member" or not wanted:
         return []

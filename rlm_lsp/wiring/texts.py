@@ -1,15 +1,16 @@
 """Strings that are put together from parts, with a hole for each part that is not known."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import islice, product
 
-from rlm_lsp.ir.nodes import Node
+from rlm_lsp.ir.nodes import Declaration, Node
 from rlm_lsp.wiring.frames import HOLE, Text, Tokens
 
 MAX_TEXTS = 8
 MAX_PARTS = 16
 MAX_CHARS = 300
+APPENDS = ("+=", ".=")
 
 _PLACEHOLDER = re.compile(r"%(?:\(\w+\))?[\d.]*[a-zA-Z]|\{\d*(?::[^{}]*)?\}")
 _FORMATS = ("format", "Format", "Sprintf", "sprintf", "formatted")
@@ -32,6 +33,34 @@ def concatenation(parts: Sequence[Node], evaluate: Evaluate, separator: str = ""
 def appended(before: Tokens, given: Tokens) -> Tokens:
     """What `+=` makes of each text that a variable may hold, the longest first."""
     return _known(map("".join, product(reversed(texts_in(before)), texts_in(given) or [HOLE])))
+
+
+def appended_to(variable: Declaration) -> Iterator[Node]:
+    """A local's targets in statements such as `url += action`."""
+    function = variable.scope.function if variable.kind == "variable" else None
+    for word in variable.file.nodes_with_text(variable.name) if function else ():
+        if word.is_assigned and word.parent and word.parent.text in APPENDS and word.scope.function is function:
+            yield word
+
+
+def is_run(statement: Node, variable: Declaration, is_given: Mapping[Declaration, bool]) -> bool | None:
+    """Whether an append runs, as `if (id) url += id` does when the caller gave an `id`. None if that is not known."""
+    branches = [
+        node
+        for node in statement.ancestors()
+        if node.kind in ("if", "arm", "loop") and node.start > variable.node.start
+    ]
+    if not branches:
+        return True
+    names = {word.text for word in statement.children[-1].walk()} & {
+        word.text for word in branches[0].children[0].walk()
+    }
+    tested = [
+        given
+        for parameter, given in is_given.items()
+        if parameter.name in names and parameter.parent is variable.scope.function
+    ]
+    return all(tested) if tested and len(branches) == 1 and branches[0].kind == "if" else None
 
 
 def formatted(template: Node, arguments: Sequence[Node], evaluate: Evaluate) -> Tokens:

@@ -31,7 +31,16 @@ from rlm_lsp.wiring.frames import (
     Tokens,
     Type,
 )
-from rlm_lsp.wiring.texts import appended, concatenation, formatted, text_of_call, texts_in
+from rlm_lsp.wiring.texts import (
+    APPENDS,
+    appended,
+    appended_to,
+    concatenation,
+    formatted,
+    is_run,
+    text_of_call,
+    texts_in,
+)
 
 MAX_BOUND = 8
 """A parameter that may be more things than this is left unbound."""
@@ -122,6 +131,7 @@ class _Evaluation:
         self._resolver, self._is_wide = resolver, is_wide
         self._steps = WIDE_STEPS if is_wide else NEAR_STEPS
         self._open: set[tuple[Node, Bindings]] = set()
+        self._is_given: dict[Declaration, bool] = {}
 
     def of(self, node: Node, frame: Frame) -> Tokens:
         key = (node, frame.bindings)
@@ -246,13 +256,15 @@ class _Evaluation:
         elif is_local or not initial:
             for statement in filter(None, (target.parent for target in self._assignments(variable, frame))):
                 given = self._all(statement.children[-1:], home)
-                is_appended = statement.text in ("+=", ".=") and texts_in(before := _join(found))
-                found.append(appended(before, given) if is_appended else given)
+                if statement.text not in APPENDS or not texts_in(before := _join(found)):
+                    found.append(given)
+                elif (runs := is_run(statement, variable, self._is_given)) is not False:
+                    found = [*([] if runs else found), appended(before, given)]
         return _join(found)
 
     def _assignments(self, variable: Declaration, frame: Frame) -> Iterator[Node]:
         plain = assignments_to(self._resolver, variable)
-        yield from sorted({*plain, *_appended_to(variable)}, key=lambda target: target.start)[:MAX_BOUND]
+        yield from sorted({*plain, *appended_to(variable)}, key=lambda target: target.start)[:MAX_BOUND]
         receiver = frame.receiver
         if variable.kind == "field" and receiver and receiver.file is not variable.file:
             words = receiver.file.words_in((receiver.node.start, receiver.node.end))
@@ -313,6 +325,8 @@ class _Evaluation:
         if function.node.end - function.node.start > MAX_FUNCTION_BYTES * (4 if self._is_wide else 1):
             return ()
         results = returned_by(function)
+        given = {parameter for argument, parameter in fill(function, arguments) if argument.text != "null"}
+        self._is_given.update({parameter: parameter in given for parameter in function.parameters})
         return self._all(results, self.enter(callback, arguments, frame)) if results else ()
 
     def enter(self, callback: Callback, arguments: list[Node], caller: Frame | None) -> Frame:
@@ -404,14 +418,6 @@ def _results(node: Node) -> tuple[Node, ...]:
 def _is_variant(field: Declaration) -> bool:
     """An enum's member that carries values."""
     return field.kind == "field" and field.inner is not None and not field.file.is_library
-
-
-def _appended_to(variable: Declaration) -> Iterator[Node]:
-    """A local's targets in statements such as `url += action`."""
-    function = variable.scope.function if variable.kind == "variable" else None
-    for word in variable.file.nodes_with_text(variable.name) if function else ():
-        if word.is_assigned and word.parent and word.parent.text in ("+=", ".=") and word.scope.function is function:
-            yield word
 
 
 def _is_shared(field: Declaration) -> bool:

@@ -129,7 +129,7 @@ class Workspace:
         return path
 
     def allow_package(self, cache: Path, package: str) -> Path | None:
-        """Lets one package of a toolchain's cache be read. A project chooses its name, so it must not lead elsewhere."""
+        """Lets one package of a toolchain's cache be read. A project chooses its name, so it must not lead out."""
         top = Path(os.path.realpath(cache))
         folder = Path(os.path.realpath(top / package))
         if folder != top / package or not folder.is_relative_to(top) or folder == top or not folder.exists():

@@ -34,7 +34,7 @@ def own_symbols(files):
 
 
 def projects():
-    """Each with the symbols to ask for. A language's samples are folders of one project only if their names can't meet."""
+    """Each with the symbols to ask for. A language's samples share one project only if their names can't meet."""
     files = own_code()
     yield pytest.param(files, own_symbols(files), id="own-code")
     largest = {sample.parent.name: sample for sample in sorted(SAMPLES, key=lambda sample: sample.stat().st_size)}

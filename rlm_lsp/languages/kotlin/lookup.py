@@ -219,7 +219,7 @@ class Kotlin(JvmLanguage):
         return found
 
     def _with_extensions(self, receiver: Value, lookup: Lookup, members: Resolution) -> Resolution:
-        """On a library's value, the only extension that the file imports by name or declares itself is the one meant."""
+        """On a library's value, the only extension that the file imports by name or declares itself is meant."""
         if not lookup.node or lookup.node.text != lookup.name:
             return members
         found = with_extensions(self.resolver, receiver, lookup, members, self._extensions_at(lookup.node))

@@ -105,6 +105,10 @@ def decorators_named(declaration: Declaration, *names: str) -> list[Node]:
     return [mark for mark in declaration.decorators if name_of(mark).removesuffix("Attribute") in names]
 
 
+def is_abstract(type_: Declaration) -> bool:
+    return type_.kind == "interface" or "abstract" in type_.file.line_text(type_.node.line).split()
+
+
 def is_lambda(node: Node) -> bool:
     return node.kind == "define" and node.declaration is not None and node.declaration.kind == "function"
 

@@ -85,22 +85,14 @@ def _reached(resolver: Resolver, request: Request) -> list[Reached]:
     if request.name:
         named = table.routes_named(resolver, request.name)
         return [Reached(route, method, 0.1) for route in named if not method or method in (route.methods or VERBS)]
-    matches = {url: found for url in request.urls if (found := table.matches_of(resolver, url, method))}
-    least_doubt = min((found[0].fit.doubt for found in matches.values()), default=0)
-    matches = {url: found for url, found in matches.items() if found[0].fit.doubt < least_doubt + 0.5}
-    reached = []
-    for url, found in matches.items():
-        # A URL that is built in steps is also seen half built.
-        longer = (other[0].fit.literals for text, other in matches.items() if text.startswith(url))
-        is_overtaken = any(
-            other[0].fit.score > found[0].fit.score and words_of(text) == words_of(url)
-            for text, other in matches.items()
-        )
-        if max(longer) == found[0].fit.literals:
-            reached += (
-                Reached(it.route, method, 0.1 + it.fit.doubt + among(len(found)) + 0.4 * is_overtaken) for it in found
-            )
-    return reached
+    matches = [found for url in request.urls if (found := table.matches_of(resolver, url, method))]
+    least_doubt = min((found[0].fit.doubt for found in matches), default=0)
+    return [
+        Reached(match.route, method, 0.1 + match.fit.doubt + among(len(found)))
+        for found in matches
+        for match in found
+        if match.fit.doubt < least_doubt + 0.5
+    ]
 
 
 def requests_of(resolver: Resolver, call: Node, frame: Frame, depth: int = 0) -> list[Request]:
@@ -172,7 +164,7 @@ def _as_written(resolver: Resolver, call: Node, frame: Frame, is_by_client: bool
             texts = own or _wrapped_texts(resolver, given, frame)
             if verb and not texts and given.kind != "name":
                 break
-    if not is_by_client:
+    if not is_by_client or (call.callee.text == "fetch" and resolver.family_at(call.file.path) != "ecmascript"):
         texts = [text for text in texts if "/" in text]
     if not texts or (call.callee.text in ("open", "json") and not method):
         return None

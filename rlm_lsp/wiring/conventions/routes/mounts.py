@@ -24,9 +24,9 @@ from rlm_lsp.syntax.categories import is_source
 from rlm_lsp.wiring.calls import ours_in
 from rlm_lsp.wiring.conventions.routes.arguments import calls_named, elements, option, paths_in, positional, receiver_of
 from rlm_lsp.wiring.conventions.routes.model import Framework, Mount
-from rlm_lsp.wiring.frames import HOLE
+from rlm_lsp.wiring.frames import HOLE, Built
 from rlm_lsp.wiring.stores import arguments_for
-from rlm_lsp.wiring.tokens import texts_of
+from rlm_lsp.wiring.tokens import texts_of, tokens_of
 
 MOUNTS = Limit(8, "A router is mounted in over {most} places, and only those were followed.")
 UNKNOWN_MOUNT = Mount(HOLE)
@@ -60,6 +60,8 @@ class RouterFramework(Framework):
         before = given[: given.index(mounted)] if mounted in given else []
         path = option(call, *self.prefix_options) or (before[0] if before and self.is_path(before[0]) else None)
         middleware = [node for node in before if node is not path]
+        if mounted not in given and len(given) > 1:
+            path = option(next(row for row in mounted.ancestors() if row.kind == "map"), given[0].text) or given[0]
         outers = self.mounts_of(receiver) if receiver else [Mount()]
         return [outer.then(prefix, middleware) for outer in outers for prefix in paths_in(self.resolver, path)]
 
@@ -131,7 +133,7 @@ class RouterFramework(Framework):
         resolver, found = self.resolver, dict[Node, list[tuple[Node, Node]]]()
         for file in resolver.files(self.mounting_paths()):
             for call in calls_named(file, self.mounting):
-                for mounted in self.mounted_by(call):
+                for mounted in (row for given in self.mounted_by(call) for row in self._in_rows(given)):
                     reached, pending = {mounted}, [mounted]
                     while pending:
                         found.setdefault(node := pending.pop(), []).append((call, mounted))
@@ -139,6 +141,12 @@ class RouterFramework(Framework):
                         reached.update(sources)
                         pending += sources
         return found
+
+    def _in_rows(self, mounted: Node) -> list[Node]:
+        """What `row.router` is in each row of a table that a loop mounts, or else the argument itself."""
+        rows = tokens_of(self.resolver, mounted.children[0]) if mounted.kind == "member" else ()
+        maps = [row.frame.region for row in rows if isinstance(row, Built) and row.frame.region.kind == "map"]
+        return [cell for row in maps if (cell := option(row, mounted.text))] or [mounted]
 
     def mounting_paths(self) -> list[str]:
         resolver, marker = self.resolver, re.compile(rf"\b(?:{'|'.join(self.mounting)})\(")

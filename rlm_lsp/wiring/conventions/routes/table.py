@@ -9,6 +9,7 @@ from rlm_lsp.ir.nodes import Declaration, Node
 from rlm_lsp.resolve.interface import Resolver
 from rlm_lsp.resolve.memo import memoized
 from rlm_lsp.syntax.categories import is_source
+from rlm_lsp.wiring.conventions.routes.arguments import is_abstract, name_of
 from rlm_lsp.wiring.conventions.routes.frameworks import FRAMEWORKS
 from rlm_lsp.wiring.conventions.routes.model import Framework, Handler, Route
 from rlm_lsp.wiring.conventions.routes.patterns import Fit, fit, segments_of, words_of
@@ -119,7 +120,7 @@ def routes_served_by(resolver: Resolver, declaration: Declaration) -> list[Serve
     for framework in (it for it in _frameworks(resolver) if it.family == resolver.family_at(home)):
         paths = set(_texts(framework))
         if framework.is_beside_handlers or not name:
-            paths &= {home}
+            paths &= {home, *_paths_of_relatives(resolver, declaration)} if paths else set()
         elif framework.spells_handlers:
             word = owner if owner and framework.family in ("python", "php") else name
             paths &= {home, *resolver.paths_holding(word)} if paths else set()
@@ -129,6 +130,15 @@ def routes_served_by(resolver: Resolver, declaration: Declaration) -> list[Serve
             ):
                 found += (Served(framework, route, it) for it in route.handlers if _is_of(it, declaration))
     return found
+
+
+def _paths_of_relatives(resolver: Resolver, method: Declaration) -> list[str]:
+    """A controller may inherit an annotated method, or implement an annotated interface."""
+    owner = method.parent
+    if not owner or owner.kind != "class" or resolver.family_at(owner.file.path) not in ("jvm", "csharp"):
+        return []
+    heirs = resolver.paths_holding(owner.name) if method.decorators and is_abstract(owner) else []
+    return [*heirs, *(path for base in owner.bases for path in resolver.paths_defining(name_of(base)))]
 
 
 def _label_of(function: Node) -> str:

@@ -9,6 +9,7 @@ from rlm_lsp.wiring.conventions.routes.arguments import (
     calls_named,
     chained,
     decorators_named,
+    is_abstract,
     name_of,
     option,
     paths_in,
@@ -40,14 +41,14 @@ class Controllers(Annotated):
     def routes_in(self, file: File) -> Iterator[Route]:
         yield from super().routes_in(file)
         for type_ in (it for it in file.declarations("class") if it.name.endswith("Controller") and it.inner):
-            is_routed = "abstract" in type_.flags or any(map(self.prefixes_of, self.classes_of(type_)))
+            is_routed = is_abstract(type_) or any(map(self.prefixes_of, self.classes_of(type_)))
             for action in type_.inner.of_kind("function") if type_.inner and not is_routed else ():
                 is_marked = decorators_named(action, "NonAction") or any(self.mappings_of(action))
                 if not is_marked and {"private", "static", "override"}.isdisjoint(action.flags):
                     yield Route((), self.mount_of(type_, action, "", ""), action.node, Target.of(action))
 
     def classes_of(self, type_: Declaration) -> list[Declaration]:
-        return [] if "abstract" in type_.flags else super().classes_of(type_)
+        return [] if is_abstract(type_) else super().classes_of(type_)
 
     def prefixes_of(self, type_: Declaration) -> list[str]:
         marks = decorators_named(type_, "Route", "RoutePrefix")

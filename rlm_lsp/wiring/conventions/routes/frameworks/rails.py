@@ -130,7 +130,7 @@ class Rails(Framework):
         for action, verbs, place, piece in _ACTIONS[not is_plural :]:
             if (not only or action in strings(only)) and action not in excepted:
                 at = inner.on(place)
-                yield self._route(call, verbs, joined(at.path, piece), at, action, _name(piece, at.name))
+                yield from self._routes(call, verbs, joined(at.path, piece), at, action, _name(piece, at.name))
 
     def _single(self, call: Node, scope: _Scope) -> Iterator[Route]:
         verb = call.callee.text
@@ -149,15 +149,16 @@ class Rails(Framework):
         name = own and (_name(own, scope.name) if scope.is_verb_first else _name(scope.name, own))
         path = joined(scope.path, string(option(call, "path"), written))
         verbs = ("GET",) if verb == "root" else verb_named(verb) or verbs_in(option(call, "via"))
-        yield self._route(call, verbs, path, scope._replace(controller=controller), action, name)
+        yield from self._routes(call, verbs, path, scope._replace(controller=controller), action, name)
 
-    def _route(self, call: Node, verbs: tuple[str, ...], path: str, scope: _Scope, action: str, name: str) -> Route:
+    def _routes(
+        self, call: Node, verbs: tuple[str, ...], path: str, scope: _Scope, action: str, name: str
+    ) -> list[Route]:
         controller = scope.controller[1:] if scope.controller[:1] == "/" else joined(scope.module, scope.controller)
         class_name = camelized(controller.rpartition("/")[2]) + "Controller"
         target = Target((f"{class_name}.{action}",), partial(self._handlers, controller, action))
-        path = re.sub(r"\(\.[^()]*\)|\.:format", "", path)
-        path = re.sub(r"\([^:()]*\)|[()]", "", re.sub(r"\((/?):(\w+)(?=[/()])", r"\1{\2?}(", path).replace("(/", "/"))
-        return Route(verbs, Mount(path), call, target, name)
+        forms = _forms(re.sub(r"\(\.[^()]*\)|\.:format", "", path))
+        return [Route(verbs, Mount(form), call, target, name) for form in dict.fromkeys(forms)]
 
     def _handlers(self, controller: str, action: str) -> Iterator[Handler]:
         last = controller.rpartition("/")[2]
@@ -166,6 +167,13 @@ class Rails(Framework):
             for type_ in file.declarations("class"):
                 if type_.name.lower() == f"{last.replace('_', '')}controller":
                     yield from map(Handler, methods_named(self.resolver, type_, [action]))
+
+
+def _forms(path: str) -> Iterator[str]:
+    """With all of its optional parts, as in `/crates(/page/:page)`, and then with one fewer each time."""
+    yield re.sub(r"[()]", "", path)
+    if (shorter := re.sub(r"\([^()]*\)", "", path, count=1)) != path:
+        yield from _forms(shorter)
 
 
 def _plural(name: str) -> str:

@@ -12,6 +12,7 @@ from rlm_lsp.syntax.categories import is_source
 from rlm_lsp.wiring.conventions.routes.arguments import (
     argument,
     decorators_named,
+    is_abstract,
     name_of,
     option,
     paths_in,
@@ -44,7 +45,7 @@ class Annotated(Framework):
                 continue
             classes = self.classes_of(type_)
             prefixes = next(filter(None, map(self.prefixes_of, classes)), [])
-            if not prefixes and (type_.kind == "interface" or "abstract" in type_.flags):
+            if not prefixes and is_abstract(type_):
                 continue
             for method in (method for holder in classes for method in methods(self.resolver, holder)):
                 for mark, verbs, path in self.mappings_of(method) if method.decorators else ():
