@@ -11,7 +11,7 @@ INSTRUCTIONS = (
     "Find code without reading files. Text or a name: rlm_grep. Callers: rlm_refs. How A reaches B: rlm_trace. "
     "No name to go on: rlm_navigate. One definition's source: rlm_drill (no path needed). A file's outline: rlm_map. "
     "Replies are current and say what they left out. Drilled text is verbatim: edit from it, or Read just that range. "
-    "After editing, rlm_changes names the callers and tests. "
+    "To rename: rlm_rename. After editing, rlm_changes names the callers and tests. "
     "For huge logs or data: rlm_load_context, rlm_chunk_context, then delegate the chunks and synthesise."
 )
 

@@ -275,6 +275,26 @@ class ChangesParams(Params):
 
 
 @request(
+    "rlm/rename",
+    "tools.rename.handler:handle",
+    Tool(
+        "rlm_rename",
+        "Rename a symbol, or function.parameter, with its uses and overrides. "
+        "Gives a patch to git apply, and the lines left to check.",
+        takes="symbol to",
+    ),
+    command=Command("rename", "make a patch that renames a symbol, and list what is left to check"),
+)
+class RenameParams(Params):
+    symbol: str = parameter(default="", cli=Argument("SYMBOL", "name, path::Class.method or function.parameter"))
+    to: str = parameter(cli=Argument("NEW_NAME", "the new name"))
+    path: str = ""
+    """With `line` and `column`, a cursor in place of `symbol`."""
+    line: int | None = parameter(default=None, minimum=1)
+    column: int = parameter(default=0, minimum=0)
+
+
+@request(
     "rlm/tree",
     "tools.tree:handle",
     Tool("rlm_tree", "Folders with file counts; files with size and language."),

@@ -21,6 +21,8 @@ AtCursor = (
     types.HoverParams
     | types.DefinitionParams
     | types.ReferenceParams
+    | types.PrepareRenameParams
+    | types.RenameParams
     | types.ImplementationParams
     | types.CallHierarchyPrepareParams
     | types.TypeHierarchyPrepareParams

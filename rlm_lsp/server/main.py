@@ -8,7 +8,18 @@ import sys
 from pathlib import Path
 from typing import BinaryIO, NoReturn, cast
 
-from rlm_lsp.server import cursor, documents, extensions, hierarchies, lifecycle, notices, progress, stats_feed, symbols
+from rlm_lsp.server import (
+    cursor,
+    documents,
+    extensions,
+    hierarchies,
+    lifecycle,
+    notices,
+    progress,
+    rename,
+    stats_feed,
+    symbols,
+)
 from rlm_lsp.server.core import Server
 from rlm_lsp.server.framing import AnsweringProtocol
 
@@ -22,6 +33,7 @@ STANDARD_FEATURES = {
     "implementation": cursor.set_up_implementation,
     "callHierarchy": hierarchies.set_up_calls,
     "typeHierarchy": hierarchies.set_up_types,
+    "rename": rename.set_up,
 }
 
 _M_MMAP_THRESHOLD, _M_ARENA_MAX = -3, -8

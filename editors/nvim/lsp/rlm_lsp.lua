@@ -62,6 +62,7 @@ return {
       implementation = false,
       callHierarchy = false,
       typeHierarchy = false,
+      rename = false,
     },
   },
   -- Neovim shows the backslashes of Markdown's escapes, as in \_\_init\_\_.

@@ -231,19 +231,24 @@ class Python(Language):
 
     @recursive(None)
     def _from_fixture(self, parameter: Declaration) -> Values | None:
+        for fixture in self.bound_by_name(parameter):
+            result = self.resolver.call((Function(fixture),))
+            yields = any(node.scope.function is fixture for node in fixture.file.nodes_of_kind("yield"))
+            return take(self.resolver, fixture.file, "each", result) if yields else result
+        return None
+
+    def bound_by_name(self, parameter: Declaration) -> list[Declaration]:
         test, resolver = parameter.parent, self.resolver
         if not test or not (test.name.startswith("test") or _is_fixture(test)):
-            return None
+            return []
         conftests = (joined(folder, "conftest.py") for folder in folders_above(test.file.path))
         for scope in (
             *test.scope.outward(),
             *(file.top for file in resolver.files(filter(resolver.size_of, conftests))),
         ):
             for fixture in (found for found in scope.named(parameter.name) if _is_fixture(found) and found is not test):
-                result = resolver.call((Function(fixture),))
-                yields = any(node.scope.function is fixture for node in fixture.file.nodes_of_kind("yield"))
-                return take(resolver, fixture.file, "each", result) if yields else result
-        return None
+                return [fixture]
+        return []
 
     def may_be_ours(self, external: Value, declaration: Declaration) -> bool:
         """A framework also serves a module's constants through an object of its own, as Django does its settings."""

@@ -120,12 +120,12 @@ class Target:
             if own.name != found.name:
                 continue
             is_related = may_reach(resolver, candidate, own) or overrides(resolver, found, own)
-            if is_related or self._serves(own, found) or is_mixed_over(resolver, candidate, own):
+            if is_related or self.serves(own, found) or is_mixed_over(resolver, candidate, own):
                 via, holder = definition_of(found), found.parent
                 return Verdict("indirect", via.id if via else f"{holder.name if holder else ''}.{found.name}")
         return None
 
-    def _serves(self, own: Declaration, wanted: Declaration) -> bool:
+    def serves(self, own: Declaration, wanted: Declaration) -> bool:
         """Whether ours fills an interface's member though its own type does not implement the interface.
 
         An object literal's entry does so, and so does a method that an implementer inherits or embeds.
