@@ -1,7 +1,8 @@
 """A workspace's code at one moment, as the resolver reads it."""
 
+import sqlite3
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 
 from rlm_lsp.analysis.files import LoweredFiles
@@ -97,12 +98,16 @@ class Program(Engine):
 
     @memoized
     def paths_holding(self, word: str) -> list[str]:
-        files = ((path, self.catalog.files[path]) for path in self.paths_spelling(word))
+        files = ((path, self.catalog.files[path]) for path in self._paths_of(fulltext.contents_with_identifier, word))
         return [path for path, file in files if holds_code(file.language) and not file.traits & Trait.WORDS_ONLY.value]
 
     def paths_spelling(self, word: str) -> list[str]:
+        queries = (fulltext.contents_with_identifier, fulltext.texts_with_word)
+        return sorted({path for query in queries for path in self._paths_of(query, word)})
+
+    def _paths_of(self, query: Callable[[sqlite3.Connection, str], set[int]], word: str) -> list[str]:
         with self.catalog.connection() as db:
-            contents = fulltext.contents_with_identifier(db, word)
+            contents = query(db, word)
         return sorted(path for content_id in contents for path in self.catalog.paths_of(content_id))
 
     @memoized

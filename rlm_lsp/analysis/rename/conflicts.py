@@ -37,8 +37,8 @@ class _Renamed(Program):
     def outline(self, path: str) -> Outline:
         return self._sources[path].outline if path in self._sources else super().outline(path)
 
-    def paths_spelling(self, word: str) -> list[str]:
-        return self._with_edited(word, super().paths_spelling(word))
+    def paths_holding(self, word: str) -> list[str]:
+        return self._with_edited(word, super().paths_holding(word))
 
     def paths_defining(self, name: str) -> list[str]:
         return self._with_edited(name, super().paths_defining(name))

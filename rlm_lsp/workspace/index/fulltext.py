@@ -68,6 +68,13 @@ def contents_with_identifier(connection: sqlite3.Connection, name: str) -> set[i
     return {content_id for (content_id,) in connection.execute(holders, values)}
 
 
+def texts_with_word(connection: sqlite3.Connection, name: str) -> set[int]:
+    """The same for the contents that hold no code, such as templates and configuration."""
+    word = max(words_of(name), key=len, default="")
+    holders = "SELECT content_id FROM words WHERE NOT holds_code AND instr(words, ?)"
+    return {content_id for (content_id,) in connection.execute(holders, (f" {word} ",))} if word else set()
+
+
 def contents_with_fragments(
     connection: sqlite3.Connection, alternatives: Sequence[Sequence[str]], ignore_case: bool, among: Collection[int]
 ) -> set[int]:
