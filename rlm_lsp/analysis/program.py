@@ -2,7 +2,7 @@
 
 import sqlite3
 import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 from rlm_lsp.analysis.files import LoweredFiles
@@ -31,11 +31,11 @@ KEPT_OUTLINES = 1000
 class Program(Engine):
     def __init__(self, workspace: Workspace, catalog: Catalog) -> None:
         self.catalog = catalog
-        self.paths = catalog.files
+        self.paths: Collection[str] = catalog.files
         self.root_name = workspace.root.name
         self.memo = Memo()
         self.bytes_read = 0
-        self._workspace, self._loader = workspace, workspace.service(LoweredFiles)
+        self.workspace, self._loader = workspace, workspace.service(LoweredFiles)
         self._files: dict[str, File | None] = {}
         self._languages: dict[type[Language], Language] = {}
         self._outlines: dict[str, Outline] = {}
@@ -66,9 +66,13 @@ class Program(Engine):
         self._files[source.path] = file = self._loader.of_sources(self.catalog, [source])[0]
         return file
 
+    def older_files(self, sources: Sequence[SourceFile]) -> list[File | None]:
+        """Versions that are no part of this program."""
+        return self._loader.of_sources(self.catalog, sources)
+
     def text(self, path: str) -> str:
         try:
-            return self._workspace.read(path).text if path in self.paths else ""
+            return self.workspace.read(path).text if path in self.paths else ""
         except RlmError:
             return ""
 
@@ -131,7 +135,7 @@ class Program(Engine):
         if indexed := self.catalog.files.get(path):
             return family_of_format(indexed.language)
         file = self._files.get(path)
-        language = file.language if file else path.strip("<>") if path[:1] == "<" else self._workspace.language_of(path)
+        language = file.language if file else path.strip("<>") if path[:1] == "<" else self.workspace.language_of(path)
         return family_of_format(language)
 
     def language(self, file: File) -> Language:

@@ -38,17 +38,19 @@ def test_the_reach_of_an_edit(product, root):
     found = product.data(root, "changes")
     assert found["text"].split("\n") == [
         "1 file changed since HEAD",
-        "farm/scale.py: signature net L1; removed legacy, Pan.tip; added Pan.size L6",
-        "  def net(gross) => def net(gross, tare)",
-        "== left dangling: legacy",
+        "== broken: legacy is gone from farm/scale.py",
         "farm/billing.py",
+        "  import L1: from farm.scale import Pan, legacy, net",
         "  old_report L10: return legacy()",
-        "== left dangling: Pan.tip",
+        "== broken: Pan.tip is gone from farm/scale.py",
         "farm/billing.py",
         "  old_report L9: pan.tip()",
-        "== callers of net",
+        "== broken: net is now def net(gross, tare)",
         "farm/billing.py",
         "  invoice L5: return 2 * net(gross)",
+        "== changed",
+        "farm/scale.py: signature net L1; removed legacy, Pan.tip; added Pan.size L6",
+        "  def net(gross) => def net(gross, tare)",
         "== tests to try first, a lead and no proof",
         "python -m pytest \\",
         "tests/test_billing.py",
@@ -79,7 +81,7 @@ def test_a_branch_is_compared_from_where_it_left(product, root):
 
 
 @pytest.mark.parametrize("is_staged", [False, True])
-def test_a_moved_file_is_one_line_and_what_still_imports_it_dangles(product, root, is_staged):
+def test_a_moved_file_is_one_line_and_what_still_imports_it_is_broken(product, root, is_staged):
     (root / "farm/gate.py").rename(root / "farm/my door.py")
     if is_staged:
         product.git(root, "add", "-A")

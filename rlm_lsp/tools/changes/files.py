@@ -33,8 +33,8 @@ class Differences:
     hidden_files: int = 0
     changed: list[Change] = field(default_factory=list)
     moved: list[FileChange] = field(default_factory=list)
-    departed: list[Change] = field(default_factory=list)
-    """The top-level symbols of moved files as removals, since their old paths may still be imported."""
+    olds: list[SourceFile] = field(default_factory=list)
+    """The older versions of the files that were compared, unless the newer one no longer parses."""
     other_files: list[FileChange] = field(default_factory=list)
     """Those in which no symbol differs, or whose symbols were not compared."""
     maybe_touched: list[str] = field(default_factory=list)
@@ -99,6 +99,8 @@ def _compare_files(workspace: Workspace, found: Differences, files: list[FileCha
         old, new = sources.get(file, (None, None))
         if new and new.outline.problem and not (old and old.outline.problem):
             found.problems[file.new] = new.outline.problem
+        elif old and file.state != "conflicted":
+            found.olds.append(old)
         if not any(source and source.refusal for source in (old, new)):
             before, now = (versions_in(source) if source else {} for source in (old, new))
             if new:
@@ -112,8 +114,6 @@ def _compare_files(workspace: Workspace, found: Differences, files: list[FileCha
         found.changed += compare(before, now)
         if file.is_moved:
             found.moved.append(file)
-            tops = (name for name in before if name in now and name and "." not in name)
-            found.departed += [Change("removed", before[name].definition) for name in tops]
 
 
 def _has_symbols(workspace: Workspace, file: FileChange) -> bool:

@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 
-from rlm_lsp.analysis.dangling import dangling_uses
-from rlm_lsp.analysis.program import Definition, Program, family_of_format
+from rlm_lsp.analysis.broken.find import find_broken
+from rlm_lsp.analysis.broken.model import Breakage
+from rlm_lsp.analysis.program import Definition, Program
 from rlm_lsp.analysis.uses import Use, find_uses
 from rlm_lsp.base.limits import Limit
 from rlm_lsp.syntax.formats import holds_code
@@ -22,7 +23,7 @@ FOLLOWED = Limit(
 CALLER_BYTES = Limit(10_000_000, "The callers of {names} were not looked for, since too many files spell the name.")
 CALLERS = Limit(200, "Not all the callers of {names} are listed, since there are so many.")
 
-_FOLLOWED_KINDS = ("removed", "signature", "body")
+_FOLLOWED_KINDS = ("signature", "body")
 """The likeliest to break a caller come first."""
 
 
@@ -32,8 +33,9 @@ class Changes:
     not_compared: dict[str, str]
     """The cause for each repository that could not be compared."""
     differences: Differences
+    breakages: list[Breakage]
     callers: dict[Change, list[Use]]
-    """For what was removed or moved, these are the uses that are left dangling."""
+    """Without those that are broken."""
     tests: LikelyTests
 
 
@@ -48,12 +50,17 @@ def find_changes(workspace: Workspace, program: Program, base: str, path: str) -
         for change in found.changed
         if change.kind != "removed" and _is_code(workspace, change) and (definition := _as_it_is_now(program, change))
     }
-    callers = _callers(workspace, program, found, present)
-    dangling = [use for change, uses in callers.items() if change.kind == "removed" for use in uses]
     paths = [file.new for file in found.files if file.new in program.catalog.files]
+    moves = {file.old: file.new for file in found.moved}
+    breakages = [
+        breakage._replace(cause="moved", now=moves[breakage.name]) if breakage.name in moves else breakage
+        for breakage in find_broken(program, found.olds, set(paths))
+    ]
+    broken = [use for breakage in breakages for use in (*breakage.broken, *breakage.suspects)]
+    callers = _callers(workspace, program, found, present, broken)
     added = {definition for change, definition in present.items() if change.kind == "added"}
-    tests = likely_tests(program, paths, list(present.values()), added, dangling)
-    return Changes(comparisons, not_compared, found, callers, tests)
+    tests = likely_tests(program, paths, list(present.values()), added, broken)
+    return Changes(comparisons, not_compared, found, breakages, callers, tests)
 
 
 def _is_code(workspace: Workspace, change: Change) -> bool:
@@ -74,30 +81,30 @@ def _as_it_is_now(program: Program, change: Change) -> Definition | None:
 
 
 def _callers(
-    workspace: Workspace, program: Program, found: Differences, present: dict[Change, Definition]
+    workspace: Workspace, program: Program, found: Differences, present: dict[Change, Definition], broken: list[Use]
 ) -> dict[Change, list[Use]]:
     touched = {change.definition.id for change in found.changed}
+    listed = {(use.path, use.line, use.column) for use in broken}
     wanted = [
         change
-        for change in (*outermost(found.changed), *found.departed)
+        for change in outermost(found.changed)
         if change.kind in _FOLLOWED_KINDS and change.definition.symbol.name and _is_code(workspace, change)
     ]
     wanted.sort(key=lambda change: (is_test_code(change.definition), _FOLLOWED_KINDS.index(change.kind)))
     callers, read = dict[Change, list[Use]](), set[str]()
     skipped, unfinished = [], []
     for change in FOLLOWED.take(wanted):
-        path, symbol = change.definition
+        symbol = change.definition.symbol
         holders = read.union(program.paths_holding(symbol.name))
         if read and sum(program.catalog.files[holder].size for holder in holders) > CALLER_BYTES.most:
             skipped.append(symbol.qualified)
             continue
         read, uses = holders, []
-        if change.kind == "removed":
-            uses = list(dangling_uses(program, change.definition, family_of_format(workspace.language_of(path))))
-        elif change in present:
+        if change in present:
             search = find_uses(program, symbol.name, [present[change]], enough=CALLERS.most)
             unfinished += [symbol.qualified] if search.unread else []
             uses = [use for use in search.found if use.role != "import" and use.certainty != "text"]
+            uses = [use for use in uses if (use.path, use.line, use.column) not in listed]
         if change.kind == "body":
             # An edited caller is listed as a change already. After a new signature, its call may still be broken.
             uses = [use for use in uses if not use.enclosing or Definition(use.path, use.enclosing).id not in touched]

@@ -3,10 +3,13 @@
 from itertools import chain
 from typing import Any
 
+from rlm_lsp.analysis.broken.model import Breakage
 from rlm_lsp.analysis.program import Program, program_of
+from rlm_lsp.analysis.uses import Use
 from rlm_lsp.protocol import ChangesParams
 from rlm_lsp.tools.call import Call, Reply
-from rlm_lsp.tools.changes.find import find_changes
+from rlm_lsp.tools.changes.breakages import what_happened
+from rlm_lsp.tools.changes.find import Changes, find_changes
 from rlm_lsp.tools.changes.runners.choice import command_for, merged, names_of_tests
 from rlm_lsp.tools.changes.runners.command import Command
 from rlm_lsp.tools.changes.tests import TestFile
@@ -44,9 +47,10 @@ def handle(call: Call, params: ChangesParams) -> Reply:
             ],
             "moved": [{"from": file.old, "to": file.new} for file in differences.moved],
             "conflicts": [file.path for file in differences.files if file.state == "conflicted"],
-            "callers": [
-                use_json(use) | {"change": change.kind} for change, uses in found.callers.items() for use in uses
-            ],
+            "broken": [_broken_json(breakage, use) for breakage in found.breakages for use in breakage.broken],
+            "suspects": [_broken_json(breakage, use) for breakage in found.breakages for use in breakage.suspects],
+            "callers": _callers_json(found),
+            "otherFiles": [{"path": file.path, "change": file.label} for file in differences.other_files],
             "tests": tests,
             "commands": [
                 {"folder": command.folder[:-1] or ".", "arguments": list(chain.from_iterable(command.rows))}
@@ -55,6 +59,25 @@ def handle(call: Call, params: ChangesParams) -> Reply:
         }
 
     return Reply(render_changes(found, base, _runs(by_path), len(by_path), budget), data, notes=notes)
+
+
+def _broken_json(breakage: Breakage, use: Use) -> dict[str, Any]:
+    return use_json(use) | {"cause": breakage.cause, "reason": what_happened(breakage)}
+
+
+def _callers_json(found: Changes) -> list[dict[str, Any]]:
+    """The broken uses in code are callers too."""
+    broken = [
+        use_json(use) | {"change": "signature" if breakage.cause == "signature" else "removed"}
+        for breakage in found.breakages
+        for use in (*breakage.broken, *breakage.suspects)
+        if use.certainty != "text" and breakage.cause != "route"
+    ]
+    return broken + [
+        use_json(use._replace(target=change.definition.id)) | {"change": change.kind}
+        for change, uses in found.callers.items()
+        for use in uses
+    ]
 
 
 def _commands(by_path: dict[str, Command | None]) -> list[Command]:

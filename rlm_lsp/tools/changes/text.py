@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from rlm_lsp.analysis.uses import Use
 from rlm_lsp.base.text import shorten
+from rlm_lsp.tools.changes.breakages import breakage_lines
 from rlm_lsp.tools.changes.files import Differences
 from rlm_lsp.tools.changes.find import Changes
 from rlm_lsp.tools.changes.repositories import is_range
@@ -19,12 +20,12 @@ MOVES_SHOWN = 5
 
 _KINDS = ("signature", "removed", "body", "added")
 _NAMES_FOR_A_KIND = (1000, 80, 40, 12, 3, 1)
-_HEADINGS = {"removed": "left dangling:", "signature": "callers of", "body": "untouched callers of"}
+_HEADINGS = {"signature": "callers of", "body": "untouched callers of"}
 
 
 class _Detail(NamedTuple):
     breaking: int
-    """For the uses of what was removed or has a new signature."""
+    """For the callers of what has a new signature."""
     others: int
 
 
@@ -49,6 +50,7 @@ def render_changes(found: Changes, base: str, runs: list[str], files_run: int, b
         return f"No changes {period}." if is_sure else f"Nothing is known to have changed {period}."
     header = join_lines(f"{plural(count, 'file')} changed {period}", *_warnings(differences))
     footer = join_lines(_tests_heading(found, files_run), *runs)
+    header = join_lines(header, _broken_text(found, (budget - len(header) - len(footer)) * 2 // 3))
     room = budget - len(header) - len(footer) - 2
     changed_room = max(room - len(join_lines(*_caller_lines(found, _DETAILS[2]))), room // 2)
     for most in _NAMES_FOR_A_KIND:
@@ -84,6 +86,13 @@ def _warnings(differences: Differences) -> Iterator[str]:
         yield f"no longer parses: {some_of(problems)}"
 
 
+def _broken_text(found: Changes, room: int) -> str:
+    for detail in (100, 60, NAMES, FILES):
+        if len(join_lines(*(lines := list(breakage_lines(found.breakages, detail))))) <= room:
+            break
+    return join_lines(_within(lines, room), "== changed") if lines else ""
+
+
 def _tests_heading(found: Changes, files_run: int) -> str:
     if not found.tests.files:
         return "No test was found that reaches it." if found.differences.changed and not found.tests.is_cut else ""
@@ -115,8 +124,7 @@ def _changed_lines(differences: Differences, most_names: int) -> Iterator[str]:
         yield f"moved: {len(differences.moved) - MOVES_SHOWN:,} more"
     others: dict[str, list[str]] = {}
     for file in differences.other_files:
-        label = "added" if not file.old else "edited" if file.new else "deleted"
-        others.setdefault("no longer tracked" if file.state == "untracked" else label, []).append(file.path)
+        others.setdefault("no longer tracked" if file.state == "untracked" else file.label, []).append(file.path)
     yield from (f"also {label}: {some_of(paths)}" for label, paths in others.items())
     if differences.hidden_files:
         yield f"also {plural(differences.hidden_files, 'file')} that may not be read"

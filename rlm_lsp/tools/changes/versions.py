@@ -31,6 +31,10 @@ class FileChange(NamedTuple):
         return self.new or self.old
 
     @property
+    def label(self) -> str:
+        return "added" if not self.old else "edited" if self.new else "deleted"
+
+    @property
     def is_moved(self) -> bool:
         return bool(self.old and self.new) and self.old != self.new
 
