@@ -8,6 +8,7 @@ from rlm_lsp.analysis.broken.losses import Loss, losses_of, new_signatures
 from rlm_lsp.analysis.broken.model import Breakage
 from rlm_lsp.analysis.broken.past import Past
 from rlm_lsp.analysis.broken.reading import BYTES, Reading
+from rlm_lsp.analysis.broken.routes import lost_routes
 from rlm_lsp.analysis.broken.texts import texts_naming_file, texts_spelling
 from rlm_lsp.analysis.program import Program, family_of_format
 from rlm_lsp.analysis.uses import Use
@@ -53,6 +54,7 @@ def find_broken(
             uses = _lines_to_fix([use for use in uses if use.path not in stranded or breakage.path not in deleted])
         found.append(_with_uses(breakage, uses))
     found += (breakage for old, new in pairs if new for breakage in _signatures(program, old, new, reading))
+    found += (_with_uses(breakage, uses) for breakage, uses in lost_routes(program, past, pairs, edited))
     return _without_repeats(found)
 
 

@@ -57,6 +57,7 @@ class Past(Program):
         )
         return sorted({*self._present.paths_holding(word), *restored})
 
+    @memoized
     def paths_spelling(self, word: str) -> list[str]:
         restored = (path for path, source in self._sources.items() if word in source.text)
         return sorted({*self._present.paths_spelling(word), *restored})
