@@ -61,21 +61,21 @@ class ProgramWithLibraries(Program, Shelf):
         self._folders: set[str] = set()
 
     def folders_matching(self, folder: str, pattern: str) -> list[str]:
-        root = self._workspace.root
+        root = self.workspace.root
         return sorted(found.relative_to(root).as_posix() for found in (root / folder).glob(pattern))
 
     def open_library(self, folder: str) -> str | None:
         try:
-            path = self._workspace.resolve(folder)
+            path = self.workspace.resolve(folder)
         except RlmError:
             return None
-        if not path or not os.path.exists(self._workspace.root / path):
+        if not path or not os.path.exists(self.workspace.root / path):
             return None
         self._libraries.add(path)
         return path
 
     def open_cached(self, cache: Path, package: str) -> str | None:
-        allowed = self._workspace.allow_package(cache, package)
+        allowed = self.workspace.allow_package(cache, package)
         return self.open_library(allowed.as_posix()) if allowed else None
 
     def _resolve(self, node: Node) -> Resolution:
@@ -85,7 +85,7 @@ class ProgramWithLibraries(Program, Shelf):
         return merged((isinstance(it, External) and find(self, node, it.path)) or (it,) for it in found)
 
     def paths_in(self, folder: str) -> list[str]:
-        place = self._workspace.root / folder
+        place = self.workspace.root / folder
         if not self._paths.is_in_library(folder) or not place.is_dir():
             return super().paths_in(folder)
         self._folders.add(folder)
@@ -109,7 +109,7 @@ class ProgramWithLibraries(Program, Shelf):
 
     def outline(self, path: str) -> Outline:
         try:
-            return super().outline(path) if path in self.catalog.files else self._workspace.read(path).outline
+            return super().outline(path) if path in self.catalog.files else self.workspace.read(path).outline
         except RlmError:
             return Outline()
 
