@@ -9,6 +9,7 @@ from rlm_lsp.analysis.uses import Use
 from rlm_lsp.analysis.wired import uses_at
 from rlm_lsp.wiring.conventions.routes import table, users
 from rlm_lsp.wiring.conventions.routes.patterns import shown
+from rlm_lsp.wiring.frames import Mention
 
 
 class ServedRoute(NamedTuple):
@@ -29,9 +30,10 @@ def list_routes(program: Program, paths: Iterable[str] | None = None) -> list[Se
     found = []
     for route in table.all_routes(program) if paths is None else table.routes_in_files(program, paths):
         handlers = [(it.method, definition_of_region(it.frame.region)) for it in route.handlers]
+        place = Mention.at("route", route.place)
         for own, handler in handlers or [("", None)]:
             found += [
-                ServedRoute(method, shown(route.pattern), route.name, handler, route.place.file.path, route.place.line)
+                ServedRoute(method, shown(route.pattern), route.name, handler, place.path, place.line)
                 for method in ((own,) if own else route.methods or ("",))
             ]
     return list(dict.fromkeys(found))

@@ -122,6 +122,24 @@ def arguments_for(resolver: Resolver, parameter: Declaration) -> list[Node]:
     return found
 
 
+def passed_to_base(type_: Declaration, parameter: Declaration) -> list[Node]:
+    """What a class's `super(…)` gives to a parameter of its base's constructor."""
+    constructor = parameter.parent
+    if not constructor or constructor.kind != "constructor" or not constructor.parent or not type_.inner:
+        return []
+    if all(constructor.parent.name not in base.source for base in type_.bases):
+        return []
+    nodes = (node for own in type_.inner.of_kind("constructor") for node in own.node.walk() if node.kind == "super")
+    calls = (node.call or (node.parent and node.parent.text == constructor.name and node.parent.call) for node in nodes)
+    return [
+        given
+        for call in calls
+        if call
+        for given, filled in fill(constructor, arguments_of(call))
+        if filled is parameter
+    ]
+
+
 def is_decorator(node: Node) -> bool:
     declared = node.parent.declaration if node.parent else None
     return declared is not None and node in declared.decorators

@@ -232,6 +232,8 @@ class _Evaluation:
                 for it in bound
             )
         function = parameter.parent
+        if frame.receiver and (passed := stores.passed_to_base(frame.receiver, parameter)):
+            return _join(self.of(argument, Frame(argument)) for argument in passed)
         call = function.node.parent if function and not function.name else None
         if call and call.kind == "call" and call.callee.kind == "member" and _ITERATES.fullmatch(call.callee.text):
             return self.contents(self.of(call.callee.children[0], frame), ())

@@ -21,4 +21,7 @@ CONVENTIONS = (
     "tasks:Tasks",
     "decorators:Decorators",
     "routes.convention:Routes",
+    "procedures:Grpc",
+    "procedures:Trpc",
+    "procedures:GraphQl",
 )

@@ -39,15 +39,15 @@ NAMING_FUNCTIONS = ("reverse", "reverse_lazy", "url_for", "url_path_for", "route
 
 _BY_VERB = re.compile(
     r"(?i)[_$]*(?:http|api|do|send|ajax|use|request|client|authed|fetch)?_?(get|post|put|patch|delete|del|head)_?"
-    r"(?:(?:as|from)?_?json|request|form|data|api|for(?:object|entity)|string|stream|blob|raw|multipart)?(?:async)?"
+    r"(?:(?:as|from)?_?json|request|form|file|data|api|for(?:object|entity)|string|stream|blob|raw|multipart)?(?:async)?"
 )
 _REQUESTS = re.compile(
-    r"(?i)\w*(?:fetch|request|ajax)(?:er|json|api|raw|async|withcontext|message|\w*ajax\w*)?|\$(?:fetch|http|api|axios)"
+    r"(?i)\w*(?:fetch|request|ajax)(?:er|json|text|blob|api|raw|async|withcontext|message|\w*ajax\w*)?|\$(?:fetch|http|api|axios)"
     r"|axios|ky|got|api|http|client|call_?api|api_?call|open|(?:reconnecting)?websocket|eventsource|sendbeacon"
     r"|useswr\w*|urlopen|exchange|websocket_connect|uri|visit|json"
 )
 _CLIENTS = re.compile(r"(?i)http|api|client|axios|request|fetch|ajax|agent|rest|^(?:\$|jquery|ky|got|xhr)$")
-_NOT_CLIENTS = re.compile(r"(?i)router$|cache|storage|headers|params|cookies|^(?:fs|os|window|map|path)$")
+_NOT_CLIENTS = re.compile(r"(?i)router$|cache|redis|storage|headers|params|cookies|^(?:fs|os|window|map|path)$")
 _URL_OPTIONS = ("url", "path", "uri", "endpoint")
 _GET_BY_DEFAULT = ("fetch", "$fetch", "useFetch", "WebSocket", "EventSource", "useSWR", "visit")
 
@@ -164,11 +164,11 @@ def _as_written(resolver: Resolver, call: Node, frame: Frame, is_by_client: bool
             texts = own or _wrapped_texts(resolver, given, frame)
             if verb and not texts and given.kind != "name":
                 break
-    if not is_by_client or (call.callee.text == "fetch" and resolver.family_at(call.file.path) != "ecmascript"):
+    if not is_by_client or resolver.family_at(call.file.path) != "ecmascript":
         texts = [text for text in texts if "/" in text]
     if not texts or (call.callee.text in ("open", "json") and not method):
         return None
-    method = method or next(iter(verbs_in(option(call, "method")) or _chained_verbs(call)), "")
+    method = method or next(iter(_method_within(call) or _chained_verbs(call)), "")
     base = _base_of(resolver, call, frame)
     urls = (url_of(joined(base, text.lstrip("/")) if base and "://" not in text else text) for text in texts)
     return Request(method, tuple(dict.fromkeys(filter(None, urls))))
@@ -180,6 +180,12 @@ def _method_option(resolver: Resolver, objects: tuple[Built, ...]) -> list[str]:
             texts = (text.upper() for text in texts_of(resolver, written, holder.frame))
             return [text for text in texts if text in VERBS] or list(verbs_in(written))
     return [text.upper() for text in texts_in(entry_of(resolver, objects, "method")) if text.upper() in VERBS]
+
+
+def _method_within(call: Node) -> tuple[str, ...]:
+    """Generated clients pass their options through helpers, as in `fetch(path, json({method: "PUT"}))`."""
+    holders = [call, *(given for given in call.arguments if given.kind == "call")]
+    return tuple(verb for holder in holders for verb in verbs_in(option(holder, "method")))
 
 
 def _chained_verbs(call: Node) -> list[str]:

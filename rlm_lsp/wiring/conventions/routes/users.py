@@ -27,7 +27,7 @@ _ATTRIBUTE = re.compile(
 )
 _INTERPOLATION = re.compile(r"\{\{.*?\}\}|\{%.*?%\}|<[%?].*?[%?]>")
 _MARKUP = re.compile(
-    r"\.(?:html?|erb|haml|slim|twig|php|jinja2?|j2|hbs|ejs|njk|\w*tmpl|gohtml|cshtml|razor|jsp|vue|svelte|[jt]sx)$"
+    r"\.(?:html?|erb|haml|slim|twig|php|jinja2?|j2|hbs|ejs|njk|\w*tmpl|gohtml|cshtml|razor|jbuilder|jsp|vue|svelte|[jt]sx)$"
 )
 
 IsWanted = Callable[[str], bool]
@@ -83,11 +83,11 @@ def _may_use(resolver: Resolver, use: Mention, route: Route, method: str) -> boo
 
 def uses_of_name(resolver: Resolver, name: str, label: str, is_wanted: IsWanted) -> Iterator[Mention]:
     helpers = (
-        [path for suffix in ("_path", "_url") for path in resolver.paths_spelling(name + suffix)]
+        [path for suffix in ("_path", "_url") for path in _paths_that_may_link(resolver, name + suffix)]
         if name.isidentifier()
         else []
     )
-    for path in filter(is_wanted, sorted({*resolver.paths_spelling(name), *helpers})):
+    for path in filter(is_wanted, sorted({*_paths_that_may_link(resolver, name), *helpers})):
         text = resolver.text(path)
         if name.rpartition(".")[2] not in text:
             continue
@@ -95,6 +95,11 @@ def uses_of_name(resolver: Resolver, name: str, label: str, is_wanted: IsWanted)
         for found in (_HELPER_USE if is_ruby else NAMED_USE).finditer(text):
             if found[1] == name:
                 yield _mention(path, text, found.span(1), label)
+
+
+@memoized
+def _paths_that_may_link(resolver: Resolver, word: str) -> list[str]:
+    return [*resolver.paths_holding(word), *filter(_MARKUP.search, resolver.paths_spelling(word))]
 
 
 def _mention(path: str, text: str, span: tuple[int, int], label: str = "") -> Mention:
@@ -114,7 +119,7 @@ def _paths_spelling(resolver: Resolver, pattern: str) -> list[str]:
     if not words:
         return []
     written = re.findall(rf"(?i)\b{re.escape(words[-1])}\b", pattern)
-    paths = {path for word in {words[-1], *written} for path in resolver.paths_spelling(word)}
+    paths = {path for word in {words[-1], *written} for path in _paths_that_may_link(resolver, word)}
     in_url = _in_url(words[-1])
     texts = {path: text.lower() for path in sorted(paths) if in_url.search(text := resolver.text(path))}
     missing = {path: sum(word.removesuffix("s") not in text for word in words) for path, text in texts.items()}
