@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from rlm_lsp.analysis.program import Definition, Program
-from rlm_lsp.analysis.regions import definition_of_region
+from rlm_lsp.analysis.regions import definition_of_region, definition_running
 from rlm_lsp.analysis.statements import MAX_CODE_CHARS, code_of
 from rlm_lsp.analysis.uses import Use
 from rlm_lsp.base.limits import Limit
@@ -12,6 +12,8 @@ from rlm_lsp.base.text import split_lines
 from rlm_lsp.resolve.definitions import declarations_of
 from rlm_lsp.syntax.outline import Symbol
 from rlm_lsp.wiring import graph
+from rlm_lsp.wiring.conventions.templates.files import is_template
+from rlm_lsp.wiring.conventions.templates.rendering import all_renderers_of
 from rlm_lsp.wiring.frames import Mention
 
 DEFINITIONS = Limit(8, "Wiring was looked up for only {most} of the {count} definitions.")
@@ -49,6 +51,12 @@ def wired_by_text(program: Program, text: str) -> list[Wired]:
         )
         for named in graph.named(program, text)
     ]
+
+
+def renderers_of(program: Program, path: str) -> list[Definition]:
+    """The definitions that render a template, or one that includes it. Empty for any other file."""
+    nodes = all_renderers_of(program, path) if is_template(path) else []
+    return list(dict.fromkeys(map(definition_running, nodes)))
 
 
 def means_something_else(program: Program, definitions: list[Definition], path: str, line: str) -> bool:

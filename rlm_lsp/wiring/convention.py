@@ -42,7 +42,7 @@ class Convention:
         return ()
 
     def mentions_outside_source(self, declaration: Declaration) -> Iterable[Mention]:
-        """Those in tests and documents, if they are costly to find. Only references ask for them."""
+        """Those that no chain passes, as in tests, documents and queries. Only references ask for them."""
         return ()
 
     def mentions_around(self, node: Node) -> Iterable[Mention]:

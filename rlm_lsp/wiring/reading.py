@@ -135,8 +135,11 @@ def base_names(resolver: Resolver, type_: Declaration) -> frozenset[str]:
 
 @memoized
 def heirs_of(resolver: Resolver, member: Declaration) -> list[Declaration]:
-    """The types that have a member, or the function that it is written in: its owners and their subtypes."""
-    holders = type_around(resolver, member.node) or list(owners(resolver, member))
+    """The types that have a member, or the function that it is written in: its owners and their subtypes.
+
+    A type stands for itself.
+    """
+    holders = [member] if member.kind in TYPE_KINDS else owners(resolver, member) or type_around(resolver, member.node)
     return [heir for owner in holders for heir in (owner, *subtypes_of(resolver, owner, is_wanted=is_source))]
 
 

@@ -5,6 +5,7 @@ import os
 from rlm_lsp.analysis.importers import importers_of
 from rlm_lsp.analysis.program import Program
 from rlm_lsp.analysis.uses import Use
+from rlm_lsp.analysis.wired import is_template
 from rlm_lsp.base.text import shorten
 from rlm_lsp.protocol import ReferencesParams, RlmError
 from rlm_lsp.syntax.categories import is_source
@@ -36,7 +37,11 @@ def module_named(workspace: Workspace, program: Program, given: str) -> str:
         ending = [other for other in program.paths_named(text.rpartition("/")[2]) if other.endswith(f"/{text}")]
         path = ending[0] if len(ending) == 1 else ""
     files = program.catalog.files
-    return path if path and any(is_within(p, path) and holds_code(files[p].language) for p in files) else ""
+    return (
+        path
+        if path and not is_template(path) and any(is_within(p, path) and holds_code(files[p].language) for p in files)
+        else ""
+    )
 
 
 def importers_reply(call: Call, program: Program, module: str, params: ReferencesParams) -> Reply:
