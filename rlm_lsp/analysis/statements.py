@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from functools import reduce
-from itertools import takewhile
 from typing import NamedTuple
 
 from rlm_lsp.base.text import shorten
@@ -145,14 +144,6 @@ def statements_in(file: File, first_line: int, last_line: int) -> Iterator[State
             logging = _LOGGING.match(found.text)
             yield found._replace(text=f"{logging[0]}…)") if logging else found
         line = found.last_line + 1
-
-
-def first_step(file: File, line: int) -> Statement | None:
-    """In the block that a line opens, the first thing but logging."""
-    last, indent = statement_at(file, line).last_line, indent_at(file, line)
-    following = statements_in(file, last + 1, last + JOINED_LINES)
-    inside = takewhile(lambda it: indent_at(file, it.line) > indent, following)
-    return next((it for it in inside if not is_logging(it.text)), None)
 
 
 def is_logging(code: str) -> bool:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from rlm_lsp.analysis.callers import Caller, caller_tree
 from rlm_lsp.analysis.cursor import attributes_named
 from rlm_lsp.analysis.program import Definition, Program
+from rlm_lsp.analysis.settings.find import Setting
 from rlm_lsp.analysis.statements import MAX_CODE_CHARS
 from rlm_lsp.analysis.uses import MAX_USES, Use, Uses, distinct, find_uses, implementations_of
 from rlm_lsp.analysis.wired import Wired, decorators_of, means_something_else, wired_by_text, wired_uses
@@ -19,7 +20,7 @@ from rlm_lsp.tools.definitions import definitions_named, near_definitions
 from rlm_lsp.tools.grep import messages
 from rlm_lsp.tools.grep.find import category_in, lines_holding
 from rlm_lsp.tools.phrasing import join_lines
-from rlm_lsp.tools.references.values import ValueStory, story_of
+from rlm_lsp.tools.references.values import origins_of, setting_named
 from rlm_lsp.tools.selectors import MAX_SELECTOR_CHARS, parse_selector, unquoted
 from rlm_lsp.tools.unsearched import env_files_note, masked_note, named_by_reason, unsearched_note
 from rlm_lsp.workspace.access.paths import is_within
@@ -45,7 +46,9 @@ class References:
     has_all_implementations: bool = True
     callers: list[Caller] = field(default_factory=list)
     """Those of the callers, in the order of a tree."""
-    value: ValueStory = field(default_factory=ValueStory)
+    origins: list[str] = field(default_factory=list)
+    """The lines that define a value and its defaults."""
+    setting: Setting | None = None
     unkept_lines: int = 0
     note: str = ""
     """What was not searched."""
@@ -95,22 +98,27 @@ def find_references(
     wired_lines = {(use.path, use.line) for use in by_wiring}
     found.uses.found = [*(use for use in found.uses.found if (use.path, use.line) not in wired_lines), *by_wiring]
     _add_text(workspace, program, found, name if definitions or is_name else unquoted(given), scope, is_name)
+    setting = setting_named(program, unquoted(given), definitions, depth, is_wanted)
+    found.setting = setting if setting and (setting.has_default or not found.wired) else None
     if targets:
         namesakes = {it.id for it in program.definitions_named(name)} - {it.id for it in in_code}
         found.has_namesakes = bool(namesakes or found.uses.ruled_out)
         with collecting() as cuts:
             found.implementations = implementations_of(program, targets, is_wanted)
         found.has_all_implementations = not cuts
-        found.callers = caller_tree(program, found.uses.found, {it.id for it in targets}, depth - 1)
+        found.callers = caller_tree(
+            program, found.uses.found, {it.id for it in targets}, 0 if found.setting else depth - 1
+        )
     elif (
-        not (definitions or found.uses.found)
+        not (definitions or found.uses.found or found.setting)
         and _QUALIFIED.fullmatch(name)
         and (near := near_definitions(program, given))
     ):
         raise RlmError(f"No {shorten(name, 80)!r} is defined or spelt anywhere.{near}")
-    found.value = story_of(program, definitions, [it for it in found.uses.found if not found.is_aside(it)], depth)
+    shown = {(use.path, use.line) for use in found.uses.found if not found.is_aside(use)}
+    found.origins = [] if found.setting else origins_of(program, definitions, shown)
     found.files_elsewhere = sum(not is_within(path, scope) for path in found.uses.elsewhere)
-    is_empty = not any(use.role != "import" for use in found.uses.found)
+    is_empty = not found.setting and not any(use.role != "import" for use in found.uses.found)
     if _UNSPELT.fullmatch(name) and definitions and definitions[0].symbol.kind != "constructor":
         found.note = join_lines(found.note, "It also runs where no line spells it. Look at the uses of its type.")
     if is_empty and (marks := [mark for target in targets[:1] for mark in decorators_of(program, target)]):

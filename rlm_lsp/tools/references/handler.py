@@ -40,12 +40,14 @@ def handle(call: Call, params: ReferencesParams) -> Reply:
 def _data(found: References) -> dict[str, Any]:
     handlers = [handler for named in found.wired for handler in named.handlers]
     callers = [use_json(it.use) | {"depth": it.level + 1} for it in found.callers if it.level]
+    flow = [place.use for place in found.setting.places] if found.setting else []
+    direct = {(use.path, use.line) for use in found.uses.found}
     return {
         "definitions": [symbol_json(*it) for it in (*found.definitions, *handlers)],
         "uses": [use_json(it) for it in USES_IN_DATA.take(found.uses.found)],
         "implementations": [symbol_json(*it) for it in found.implementations],
         "callers": callers,
-        "valueFlow": [use_json(it) for it in found.value.flow.uses],
+        "valueFlow": [use_json(use) for use in flow if (use.path, use.line) not in direct],
         "ruledOut": found.uses.ruled_out,
         "unreadFiles": len(found.uses.unread),
     }

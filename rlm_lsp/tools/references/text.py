@@ -10,7 +10,7 @@ from rlm_lsp.base.text import shorten
 from rlm_lsp.syntax.categories import is_source
 from rlm_lsp.tools.phrasing import join_lines, lines_that_fit, name_of, plural, span_of
 from rlm_lsp.tools.references.find import References, is_aside
-from rlm_lsp.tools.references.values import STATEMENT_CHARS, flow_text
+from rlm_lsp.tools.references.values import STATEMENT_CHARS, setting_text
 from rlm_lsp.tools.use_lines import COUNT, FILES, NAMES, Row, use_rows
 
 DEFAULT_CHARS = 4000
@@ -43,17 +43,20 @@ _DETAILS = (
     _Detail(NAMES, FILES, COUNT),
     _Detail(NAMES, COUNT, COUNT),
 )
-_DETAILS_OF_A_VALUE = (_Detail(STATEMENT_CHARS, STATEMENT_CHARS, COUNT),)
 
 
 def render_references(found: References, budget: int, is_size_set: bool) -> tuple[str, list[str]]:
     """Returns the text, and the notes on the uses that it leaves out."""
-    header, uses = join_lines(_header(found), *lines_that_fit(found.value.origins, budget // 4)), found.uses.found
-    tree = flow_text(found.value, budget // 2) or _caller_lines(found, budget // 2)
+    if found.setting:
+        in_tests = join_lines(*(row.text for row in use_rows(list(filter(found.is_aside, found.uses.found)), COUNT)))
+        text, notes = setting_text(found.name, found.setting, budget - len(in_tests) - 20, is_size_set)
+        return join_lines(text, in_tests and f"Outside source: {in_tests}"), notes
+    header, uses = join_lines(_header(found), *lines_that_fit(found.origins, budget // 4)), found.uses.found
+    tree = _caller_lines(found, budget // 2)
     room = budget - len(header) - len(tree) - 2
     aside = [use for use in uses if found.is_aside(use)]
     has_source = len(aside) < len(uses)
-    for detail in (*(_DETAILS_OF_A_VALUE if found.value.statements or found.value.flow.uses else ()), *_DETAILS):
+    for detail in _DETAILS:
         # Where a path or the facts leave only tests, they are what is wanted.
         rows = _until_over(_rows(found, detail if has_source else detail._replace(tests=detail.source)), room)
         text = join_lines(*(row.text for row in rows), *_not_shown(found, 0))
@@ -142,7 +145,7 @@ def _rows(found: References, detail: _Detail) -> Iterator[Row]:
     for use in found.uses.found:
         key = use.target if use.certainty == "resolved" else use.via if use.via in vias else ""
         group = ("wired", f"{use.link} {use.via}".strip()) if use.link else (use.certainty, key)
-        groups.setdefault(group, []).append(found.value.in_full(use))
+        groups.setdefault(group, []).append(use)
     unused = [definitions[key] for (_, key), uses in groups.items() if not uses] if len(definitions) > 1 else []
     for (certainty, key), uses in groups.items():
         if not uses:

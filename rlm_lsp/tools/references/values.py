@@ -1,89 +1,133 @@
-"""What references add for a setting or another value: what it starts as, and where it goes from its uses."""
+"""What references add for a setting or another value: what it starts as, and where it takes effect."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator
 
 from rlm_lsp.analysis.cursor import definitions_on_line
 from rlm_lsp.analysis.program import Definition, Program
-from rlm_lsp.analysis.statements import first_step, statement_at
-from rlm_lsp.analysis.uses import Use
-from rlm_lsp.analysis.value_flow import ValueFlow, follow_value, stored_parameter_line
+from rlm_lsp.analysis.settings.find import FAR, NEAR, Place, Setting, find_setting, is_getter_of_setting
+from rlm_lsp.analysis.settings.spelling import is_key
+from rlm_lsp.analysis.statements import statement_at
+from rlm_lsp.analysis.value_flow import stored_parameter_line
 from rlm_lsp.base.limits import Limit
 from rlm_lsp.base.text import shorten
-from rlm_lsp.syntax.outline import CALLABLE_KINDS, TYPE_KINDS, VALUE_KINDS
-from rlm_lsp.tools.phrasing import join_lines, lines_that_fit
-from rlm_lsp.tools.use_lines import NAMES, use_rows
+from rlm_lsp.syntax.categories import is_source
+from rlm_lsp.syntax.outline import CALLABLE_KINDS, LABEL_KINDS, TYPE_KINDS, VALUE_KINDS
+from rlm_lsp.tools.phrasing import join_lines, name_of, plural
 
 STATEMENT_CHARS = 160
+LINE_CHARS = 460
+BRIEF_CHARS = 1350
+"""Places that are not near the setting are shown only while the reply is shorter than this."""
+SPELLINGS_SHOWN = 4
 DEFINITIONS = Limit(4, "It has {count} definitions, so their defaults are not shown. Qualify it, or give an id.")
 DEFAULTS = Limit(3, "Only {most} of the {count} constants that may be its default are shown.")
-USES_FOLLOWED = Limit(40, "The value was followed from only the first {most} of its {count} uses. Narrow with path.")
-LINES_PER_DEPTH = Limit(30, "The value's flow was cut short. Each level of depth follows {most} more lines.")
 
 _DEFAULT = re.compile(r"\w*(?i:default)\w+|[A-Z][A-Z\d]*_[A-Z\d_]+")
+_HEADINGS = {"default": "== its default, and where it is set", "effect": "== where it takes effect"}
 
 
-@dataclass
-class ValueStory:
-    origins: list[str] = field(default_factory=list)
-    """The lines that define it and its defaults."""
-    flow: ValueFlow = field(default_factory=ValueFlow)
-    statements: dict[Use, str] = field(default_factory=dict)
-
-    def in_full(self, use: Use) -> Use:
-        return use._replace(code=self.statements.get(use, use.code))
-
-
-def story_of(program: Program, definitions: list[Definition], uses: list[Use], depth: int) -> ValueStory:
-    """Empty for a function or a type. `uses` are those in source."""
-    story, values = ValueStory(), [it for it in definitions if it.symbol.kind in VALUE_KINDS]
-    if not values and any(it.symbol.kind in CALLABLE_KINDS | TYPE_KINDS for it in definitions):
-        return story
+def origins_of(program: Program, definitions: list[Definition], shown: set[tuple[str, int]]) -> list[str]:
+    """Returns the lines that define a value and its defaults, but for those that are `shown` as its uses."""
+    values = [definition for definition in definitions if definition.symbol.kind in VALUE_KINDS]
     own = values if values and DEFINITIONS.allows(len(definitions)) else []
-    lines = [(it.path, it.symbol.name_line) for it in own]
-    shown = {(it.path, it.line) for it in uses}
-    if depth > 1:
-        uses = USES_FOLLOWED.take(uses)
-        setters = [it for it in definitions if it.symbol.kind == "method"]
-        story.flow = follow_value(program, uses, setters, LINES_PER_DEPTH.most * (depth - 1))
-        if not story.flow.is_complete:
-            LINES_PER_DEPTH.report()
-        lines += sorted({(use.path, use.line) for use in uses})
-        shown.update((it.path, it.line) for it in story.flow.uses if it not in story.flow.passing)
-        for use in (*uses, *story.flow.uses):
-            if use not in story.flow.passing and (file := program.file(use.path)):
-                own_text, step = statement_at(file, use.line).text, first_step(file, use.line)
-                added = f" {step.text}" if step and (use.path, step.line) not in shown else ""
-                story.statements[use] = max(own_text + added, use.code, key=len)
-    defaults = DEFAULTS.take([it for it in dict.fromkeys(_defaults(program, lines)) if it not in definitions])
-    for it in (*own, *defaults):
-        file, line = program.file(it.path), it.symbol.name_line
-        line = stored_parameter_line(program, it) or line
-        code = statement_at(file, line).text if file and (it.path, line) not in shown else ""
+    defaults = DEFAULTS.take([found for found in dict.fromkeys(_defaults(program, own)) if found not in definitions])
+    origins = []
+    for value in (*own, *defaults):
+        file, line = program.file(value.path), stored_parameter_line(program, value) or value.symbol.name_line
+        code = statement_at(file, line).text if file and (value.path, line) not in shown else ""
         if "=" in code or "`" in code:  # A Go field's tag may hold its default.
-            path = "" if len(definitions) == 1 and it.path == definitions[0].path else f"{it.path} "
-            story.origins.append(f"  {path}L{line}: {shorten(code, STATEMENT_CHARS)}")
-    return story
+            path = "" if len(definitions) == 1 and value.path == definitions[0].path else f"{value.path} "
+            origins.append(f"  {path}L{line}: {shorten(code, STATEMENT_CHARS)}")
+    return origins
 
 
-def flow_text(story: ValueStory, room: int) -> str:
-    """The lines that only pass the value on are named, and those where it takes effect are shown."""
-    flow = story.flow
-    uses = sorted(flow.uses, key=lambda it: (it.path, it.line))
-    shown = {(it.path, it.enclosing) for it in uses if it not in flow.passing}
-    ends = [story.in_full(it) for it in uses if (it.path, it.enclosing) in shown]
-    passing = [it for it in uses if (it.path, it.enclosing) not in shown]
-    lines = ["== where its value is checked or ends up", *(row.text for row in use_rows(ends, STATEMENT_CHARS))]
-    lines += ["== passed on by", *(row.text for row in use_rows(passing, NAMES))] if passing else []
-    kept = lines_that_fit(lines, room - 80)
-    more = "" if kept == lines else f"{len(lines) - len(kept):,} more lines need a longer reply."
-    return join_lines(*kept, more) if ends else ""
+def setting_named(
+    program: Program, given: str, definitions: list[Definition], depth: int, is_wanted: Callable[[str], bool]
+) -> Setting | None:
+    """Returns None for a function or a type, and for a name that leads nowhere."""
+    if depth < 2:
+        return None
+    named = [found for found in definitions if found.symbol.name in given and found.symbol.kind not in LABEL_KINDS]
+    in_source = [found for found in named if is_source(found.path)]
+    values = [found for found in in_source if found.symbol.kind in VALUE_KINDS or is_getter_of_setting(program, found)]
+    if not values and any(found.symbol.kind in CALLABLE_KINDS | TYPE_KINDS for found in in_source or named):
+        return None
+    is_id = bool(values) and (
+        "::" in given or any(found.symbol.qualified.endswith(given) for found in values if "." in given)
+    )
+    setting = find_setting(
+        program, given if is_key(given) and not is_id else "", values if is_id or len(values) == 1 else [], depth
+    )
+    setting.places = [place for place in setting.places if place.role == "default" or is_wanted(place.use.path)]
+    return setting if any(place.use.certainty != "text" for place in setting.places) else None
 
 
-def _defaults(program: Program, lines: list[tuple[str, int]]) -> Iterator[Definition]:
-    """The constants that these lines name."""
-    for path, line in lines:
-        if file := program.file(path):
-            named = (found for found in definitions_on_line(program, file, line) if found.symbol.kind in VALUE_KINDS)
-            yield from (found for found in named if _DEFAULT.fullmatch(found.symbol.name))
+def setting_text(name: str, setting: Setting, budget: int, is_size_set: bool) -> tuple[str, list[str]]:
+    """Returns the text, and a note on the places that it leaves out."""
+    others = [spelling for spelling in setting.spellings if spelling != name][:SPELLINGS_SHOWN]
+    header = shorten(name, 80) + (f", also as {shorten(', '.join(others), 160)}" if others else "")
+    shown: list[Place] = []
+    left_out = 0
+    for place in sorted(setting.places, key=_rank):
+        alike = sum((other.role == "default") == (place.role == "default") for other in shown)
+        if any(_holds(other, place) for other in shown) or (
+            place.distance >= FAR and alike >= 2 - (place.role == "default") and not is_size_set
+        ):
+            continue
+        longer = [*(other for other in shown if not _holds(place, other)), place]
+        room = budget - 80 if is_size_set else min(budget - 80, _room(place, alike))
+        if len(header) + len(_sections(longer)) <= room:
+            shown = longer
+        else:
+            left_out += 1
+    notes = [f"Not shown: {plural(left_out, 'place')} further from it."] if left_out else []
+    return join_lines(header, _sections(shown), *notes), notes
+
+
+def _rank(place: Place) -> float:
+    return place.distance + {"default": -0.5, "effect": 0, "passing": 0.7}[place.role]
+
+
+def _room(place: Place, alike: int) -> int:
+    """Returns how long the reply may be with this place, when its section has so many already."""
+    if place.role == "default":
+        return 3 * BRIEF_CHARS if alike < 3 and place.distance < NEAR else BRIEF_CHARS * 2 // 3
+    return 3 * BRIEF_CHARS if _rank(place) < NEAR * 0.8 or alike < 3 else BRIEF_CHARS
+
+
+def _holds(outer: Place, inner: Place) -> bool:
+    return outer.use.path == inner.use.path and inner.use.code in outer.use.code and inner.use.line in outer.lines
+
+
+def _sections(places: list[Place]) -> str:
+    lines = []
+    for role, heading in _HEADINGS.items():
+        by_file: dict[str, list[Place]] = {}
+        for place in places:
+            if (place.role == "default") == (role == "default"):
+                by_file.setdefault(place.use.path, []).append(place)
+        lines += [heading] if by_file else []
+        for path, of_file in by_file.items():
+            lines += [path, *_rows(sorted(of_file, key=lambda place: place.use.line))]
+    return join_lines(*lines)
+
+
+def _rows(places: list[Place]) -> Iterator[str]:
+    holder = ""
+    for use in (place.use for place in places):
+        name = name_of(use.enclosing) if use.enclosing and use.enclosing.kind not in VALUE_KINDS else ""
+        mark = " (possible)" if use.certainty == "possible" else ""
+        label = f"{name} " if name and name != holder else "  " if name else ""
+        yield f"  {label}L{use.line}{mark}: {shorten(use.code, LINE_CHARS)}"
+        holder = name
+
+
+def _defaults(program: Program, values: list[Definition]) -> Iterator[Definition]:
+    """Yields the constants that their lines name."""
+    for value in values:
+        if file := program.file(value.path):
+            named = definitions_on_line(program, file, value.symbol.name_line)
+            yield from (
+                found for found in named if found.symbol.kind in VALUE_KINDS and _DEFAULT.fullmatch(found.symbol.name)
+            )
