@@ -15,7 +15,7 @@ from rlm_lsp.syntax.secret_values.values import gives_nothing_away, is_secret_va
 _REACH = 300
 """How far to look around a key, which keeps the work linear on a file of one line."""
 _DEEPEST = 10
-_STARTS_LINE = re.compile(r"""[ \t]*(?:(?:[-#;!]+|//|export|set|ENV|ARG)[ \t]*)*["']?""")
+_STARTS_LINE = re.compile(r"""[ \t]*(?:(?:[-#;!]|//|export|set|ENV|ARG)[ \t]*)*["']?""")
 _ASSIGNS = re.compile(r"""(\\?["'])?\]?[ \t]*([:?+]=|=>|=|:)[ \t]*""")
 _FOLLOWS_FLAG = re.compile(r"""["']?(?:,\s*|[ \t]*\n[ \t]*-[ \t]+|[ \t]+)(?!["']?-)(?=\S)""")
 _FOLLOWS_WORD = re.compile(r"""[ \t]+(?=(?:"[^"\n]*"|'[^'\n]*'|[^\s{]+);?[ \t]*$)""", re.MULTILINE)

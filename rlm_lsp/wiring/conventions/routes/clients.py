@@ -85,14 +85,17 @@ def _reached(resolver: Resolver, request: Request) -> list[Reached]:
     if request.name:
         named = table.routes_named(resolver, request.name)
         return [Reached(route, method, 0.1) for route in named if not method or method in (route.methods or VERBS)]
-    matches = [found for url in request.urls if (found := table.matches_of(resolver, url, method))]
+    # A wrapper that adds its base only to some paths gives each with and without it.
+    urls = [url for url in request.urls if not any(it != url and it.endswith(url.lstrip(HOLE)) for it in request.urls)]
+    matches = [found for url in urls or request.urls if (found := table.matches_of(resolver, url, method))]
     least_doubt = min((found[0].fit.doubt for found in matches), default=0)
-    return [
-        Reached(match.route, method, 0.1 + match.fit.doubt + among(len(found)))
+    reached = {
+        match.route: 0.1 + match.fit.doubt + among(len({it.route.pattern for it in found}))
         for found in matches
         for match in found
         if match.fit.doubt < least_doubt + 0.5
-    ]
+    }
+    return [Reached(route, method, doubt) for route, doubt in reached.items()]
 
 
 def requests_of(resolver: Resolver, call: Node, frame: Frame, depth: int = 0) -> list[Request]:

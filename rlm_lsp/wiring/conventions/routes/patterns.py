@@ -128,7 +128,7 @@ def _aligned(given: tuple[str, ...], wanted: tuple[str, ...], is_url_open: bool,
         is_usual = _GENERIC.fullmatch(segment) or segment == HOLE
         if not (literals and (is_usual or is_explained)):
             return None
-        score, doubt = (score - 0.1, doubt + 0.05) if is_usual else (score - 1.2, doubt + 0.6)
+        score, doubt = (score - 0.1 * (not is_explained), doubt + 0.05) if is_usual else (score - 1.2, doubt + 0.6)
     # With a part missing, a pattern that starts with a parameter would take any word for its value.
     if len(given) > shared and wanted[0].startswith("<") and HOLE not in given[-shared]:
         score, doubt = score - 1, doubt + 0.6
