@@ -114,7 +114,7 @@ def find_chains(
         climb = Climb(program, [*ends, *(definition for group in via for definition in group)])
         allowance = program.bytes_read + MAX_BYTES
         for number, size in enumerate(rounds):
-            climb.extend(size.climbed, with_costly=number == len(ROUNDS) - 1)
+            climb.extend(size.climbed)
             walk = _Walk(program, ends, via, climb, longest, cancelled, allowance)
             found = walk.run(starts, size.strays)
             if walk.is_complete and (found or climb.is_complete or not walk.cold):

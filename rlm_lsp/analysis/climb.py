@@ -8,12 +8,10 @@ from rlm_lsp.analysis.program import Definition, Program
 from rlm_lsp.analysis.regions import definition_running, regions_of
 from rlm_lsp.ir.nodes import Declaration, Node
 from rlm_lsp.ir.vocabulary import ALIAS_KINDS, FUNCTION_KINDS, TYPE_KINDS, VARIABLE_KINDS
+from rlm_lsp.resolve.hierarchy import is_member
 from rlm_lsp.resolve.values import candidates_in
 from rlm_lsp.wiring.graph import mentions_around, mentions_of
-from rlm_lsp.wiring.stores import source_holding, uses_of
-
-CHEAP_FILES = 25
-"""What more files spell is climbed from last."""
+from rlm_lsp.wiring.stores import uses_of
 
 
 class Rung(NamedTuple):
@@ -33,25 +31,18 @@ class Climb:
         self.functions: dict[str, list[Declaration]] = {}
         """Those of the rungs, by name."""
         self._pending = deque(ends)
-        self._costly: deque[Definition] = deque()
         self._climbed = 0
         for end in ends:
             self._note_functions(end)
 
     @property
     def is_complete(self) -> bool:
-        return not (self._pending or self._costly)
+        return not self._pending
 
-    def extend(self, most: int, with_costly: bool) -> None:
+    def extend(self, most: int) -> None:
         """Until `most` definitions have been climbed from."""
-        if with_costly:
-            self._pending.extendleft(reversed(self._costly))
-            self._costly.clear()
         while self._pending and self._climbed < most:
             definition = self._pending.popleft()
-            if not with_costly and len(source_holding(self._program, definition.symbol.name)) > CHEAP_FILES:
-                self._costly.append(definition)
-                continue
             self._climbed += 1
             above = [(definition_running(node), node) for node in self._above(definition)]
             self.roots += [] if any(caller != definition and _runs(node) for caller, node in above) else [definition]
@@ -63,7 +54,8 @@ class Climb:
 
     def _note_functions(self, definition: Definition) -> None:
         for region in regions_of(self._program, definition):
-            if (function := region.declaration) and function.kind in FUNCTION_KINDS:
+            function = region.declaration
+            if function and function.kind in FUNCTION_KINDS and (is_member(function) or not function.scope.function):
                 self.functions.setdefault(function.name, []).append(function)
 
     def _above(self, definition: Definition) -> Iterator[Node]:

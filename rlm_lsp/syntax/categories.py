@@ -69,6 +69,7 @@ def category_of(path: str) -> Category:
     return next((category for category, pattern in _NAME_PATTERNS if pattern.fullmatch(name)), inherited)
 
 
+@lru_cache(maxsize=16384)
 def is_source(path: str) -> bool:
     return category_of(path) == "source"
 

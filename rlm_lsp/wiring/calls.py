@@ -178,7 +178,7 @@ def held_callee(resolver: Resolver, call: Node) -> Node | None:
     if callee.kind not in ("name", "member"):
         return callee
     candidates = ours_in(resolver, callee)
-    if any(it.declaration.kind in VARIABLE_KINDS | {"property", "export"} for it in candidates):
+    if any(it.is_certain and it.declaration.kind in VARIABLE_KINDS | {"property", "export"} for it in candidates):
         return callee
     if callee.kind != "member" or any("abstract" not in it.declaration.flags for it in candidates):
         return None

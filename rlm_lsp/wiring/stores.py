@@ -6,7 +6,7 @@ from typing import NamedTuple
 from rlm_lsp.base.limits import Limit
 from rlm_lsp.ir.nodes import Declaration, Node
 from rlm_lsp.resolve.definitions import declarations_named
-from rlm_lsp.resolve.hierarchy import is_member, overrides
+from rlm_lsp.resolve.hierarchy import is_member, lineage, overrides, owners
 from rlm_lsp.resolve.interface import Resolver
 from rlm_lsp.resolve.memo import memoized
 from rlm_lsp.resolve.overloads import arguments_of, fill
@@ -17,6 +17,7 @@ from rlm_lsp.syntax.categories import is_source
 HOLDERS = Limit(
     150, "`{name}` is spelt in over {most} files, so what is stored in it or passed to it was not followed."
 )
+COMMON_MEMBER = Limit(25, "Wiring of `{name}`, which over {most} files spell, was sought only where its type is named.")
 
 ADDS = re.compile(
     r"(?i)(?:try|compute)?_?(?:append|push|add|set(?!Time|Inter|Immed)|put|insert|unshift|extend|update|offer|emplace)|<<"
@@ -29,17 +30,30 @@ class Store(NamedTuple):
     key: Node | None = None
 
 
+@memoized
 def uses_of(resolver: Resolver, declaration: Declaration) -> list[Node]:
     """The words in source that refer to it. Doubtful ones count only if nothing else has the name."""
     name = declaration.parent.name if declaration.kind == "constructor" and declaration.parent else declaration.name
     if not name or declaration.file.is_library:
         return []
     is_shared = not declaration.scope.function or is_member(declaration)
-    if is_shared and not HOLDERS.allows(len(source_holding(resolver, name, declaration)), name=name):
+    paths = _likely_users(resolver, declaration, name) if is_shared else None
+    if paths is not None and not HOLDERS.allows(len(paths), name=name):
         return []
-    found = references_in_source(resolver, declaration)
+    found = references_in_source(resolver, declaration, paths if is_member(declaration) else None)
     is_unique = len(resolver.paths_defining(name)) <= 1
     return [it.node for it in found if it.node and (is_unique or it.verdict.certainty != "possible")]
+
+
+def _likely_users(resolver: Resolver, declaration: Declaration, name: str) -> frozenset[str]:
+    """A member with a common name is looked for only where its type, or a base of that, is spelt too."""
+    paths = frozenset(source_holding(resolver, name, declaration))
+    holders = owners(resolver, declaration) if len(paths) > COMMON_MEMBER.most else ()
+    types = [view for owner in holders for view in lineage(resolver, Instance(owner)) if isinstance(view, Instance)]
+    if not (words := [view.type.name for view in types if view.type.name and not view.type.file.is_library]):
+        return paths
+    COMMON_MEMBER.report(name=name)
+    return paths & {declaration.file.path}.union(*map(resolver.paths_holding, words))
 
 
 def source_holding(resolver: Resolver, word: str, beside: Declaration | None = None) -> list[str]:

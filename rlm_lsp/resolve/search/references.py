@@ -64,12 +64,15 @@ def find_references(
 
 
 @memoized
-def references_in_source(resolver: Resolver, declaration: Declaration) -> list[Reference]:
-    """Those that are code, outside tests. It works for a local too."""
+def references_in_source(
+    resolver: Resolver, declaration: Declaration, within: frozenset[str] | None = None
+) -> list[Reference]:
+    """Those that are code, outside tests, or in some files alone. It works for a local too."""
     is_local = declaration.scope.function and not is_member(declaration) and declaration.kind not in FUNCTION_KINDS
     if is_local:
         return local_references(resolver, declaration)
-    found = find_references(resolver, declaration.name, [target_for(resolver, declaration)], is_source).found
+    is_wanted = is_source if within is None else within.__contains__
+    found = find_references(resolver, declaration.name, [target_for(resolver, declaration)], is_wanted).found
     return [reference for reference in found if reference.node and reference.verdict != TEXT]
 
 
@@ -97,6 +100,7 @@ class _Search:
         self._resolver, self._name, self._is_wanted, self._enough = resolver, name, is_wanted, enough
         self._targets = targets
         self._by_declaration = {found: target for target in targets for found in target.declarations}
+        self._homes = {declaration.file.path for declaration in self._by_declaration}
         self._references = References()
         self._seen: set[tuple[str, str]] = set()
         self._judged: set[tuple[File, Span]] = set()
@@ -117,11 +121,20 @@ class _Search:
         for name in sorted(self._names - {""}):
             self._queue(name, resolver.paths_holding(searched_word(name)))
         while batch := self._next_batch():
+            batch = [(name, path) for name, path in batch if not self._only_defines(name, path)]
             resolver.files(path for _, path in batch)
             for name, path in batch:
                 self._search(name, path)
         found.unread = sorted({path for _, path in (*self._pending, *self._later) if self._is_wanted(path)})
         return found
+
+    def _only_defines(self, name: str, path: str) -> bool:
+        """A file that spells the name only to define its own methods need not be lowered."""
+        resolver = self._resolver
+        if not name.isidentifier() or path not in resolver.paths_defining(name) or path in self._homes:
+            return False
+        defined = sum(symbol.name == name and symbol.kind == "method" for symbol in resolver.outline(path).symbols)
+        return 0 < defined == len(re.findall(rf"\b{name}\b", resolver.text(path)))
 
     def _queue(self, name: str, paths: Iterable[str]) -> None:
         for path in paths:
