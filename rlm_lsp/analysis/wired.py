@@ -12,7 +12,7 @@ from rlm_lsp.base.text import split_lines
 from rlm_lsp.resolve.definitions import declarations_of
 from rlm_lsp.syntax.outline import Symbol
 from rlm_lsp.wiring import graph
-from rlm_lsp.wiring.conventions.templates.files import is_template
+from rlm_lsp.wiring.conventions.templates.files import is_template as is_template
 from rlm_lsp.wiring.conventions.templates.rendering import all_renderers_of
 from rlm_lsp.wiring.frames import Mention
 

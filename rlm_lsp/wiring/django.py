@@ -17,6 +17,8 @@ from rlm_lsp.wiring.reading import (
 )
 from rlm_lsp.wiring.tokens import texts_of
 
+USER_NAMES = ("AUTH_USER_MODEL", "get_user_model", "User")
+
 
 @memoized
 def models_named_by(resolver: Resolver, node: Node) -> list[Declaration]:
@@ -24,7 +26,7 @@ def models_named_by(resolver: Resolver, node: Node) -> list[Declaration]:
     if found := next(filter(None, (types_of(resolver, part) for part in links_in_chain(node))), None):
         return found
     labels = texts_of(resolver, node)
-    if head_of(node) in ("AUTH_USER_MODEL", "get_user_model", "User"):
+    if head_of(node) in USER_NAMES:
         settings = (file.top.named("AUTH_USER_MODEL") for file in files_spelling(resolver, ["AUTH_USER_MODEL"]))
         labels = [setting.value.text for group in settings for setting in group if setting.value]
     return [model for label in labels for model in types_named(resolver, label.rpartition(".")[2], node.file)]

@@ -181,7 +181,7 @@ def servers_of(resolver: Resolver, key: Key) -> list[Server]:
     return list({server.frame: server for server in reversed(found)}.values())[::-1]
 
 
-def _outermost(node: Node) -> Node:
+def outermost(node: Node) -> Node:
     """The whole expression that stands for a key, such as `[Sealed.class]` or `Kind.SEALED.name`."""
     while (parent := node.parent) and (
         (parent.kind in _CARRIES and len(parent.children) < 6 and parent.text not in ("go", "defer"))
@@ -199,7 +199,7 @@ def _servers_at(resolver: Resolver, key: Key, place: Node) -> Iterator[Server]:
         if not isinstance(key, Text) or _DISCRIMINATOR.search(subject.text if subject.text else subject.source[-30:]):
             yield Server("message", Frame(branch[0]), place, 1.0 if isinstance(key, Text | Constant) else 0.6)
         return
-    node = _outermost(place)
+    node = outermost(place)
     if not (parent := node.parent):
         return
     declared = parent.declaration
@@ -271,10 +271,14 @@ def _running(
             yield Server(kind, Frame(callback.function.node, (), receiver), wire, doubt)
 
 
+def is_handler_name(name: str) -> bool:
+    return bool(_HANDLER.fullmatch(re.sub(r"(?i)_?async$|_+$", "", name)))
+
+
 def handlers_in(resolver: Resolver, type_: Declaration) -> list[Callback]:
     """The methods by which a job, a listener or a command is run."""
     names = [method.name for method in methods(resolver, type_) if "private" not in method.flags]
-    exact = [name for name in names if _HANDLER.fullmatch(re.sub(r"(?i)_?async$|_+$", "", name))]
+    exact = list(filter(is_handler_name, names))
     chosen = exact or [name for name in names if _HANDLER.match(name)][:3] or ["run", "handle", "perform"]
     found = (callback for name in dict.fromkeys(chosen) for callback in method_of(resolver, type_, name))
     return [callback for callback in found if callback.function.kind in FUNCTION_KINDS]

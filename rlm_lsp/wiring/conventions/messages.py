@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from rlm_lsp.ir.nodes import Declaration, Node
+from rlm_lsp.resolve.hierarchy import owners
 from rlm_lsp.resolve.overloads import arguments_of
 from rlm_lsp.wiring.calls import among, ours_in
 from rlm_lsp.wiring.convention import Convention, Named
@@ -10,9 +11,11 @@ from rlm_lsp.wiring.frames import Callback, Frame, Link, Mention, Text
 from rlm_lsp.wiring.keys import (
     Key,
     Server,
+    is_handler_name,
     keys_selecting,
     keys_sent,
     name_of,
+    outermost,
     senders_of,
     sending_strength,
     servers_of,
@@ -47,6 +50,9 @@ class Messages(Convention):
         if declaration.kind != "function":
             return
         handed = [use for use in uses_of(self.resolver, declaration) if not use.call]
+        for owner in owners(self.resolver, declaration) if is_handler_name(declaration.name) else ():
+            # A listener is registered by its class, as in `Sealed::class => [Counter::class]`.
+            handed += (outermost(use.call or use) for use in uses_of(self.resolver, owner))
         for node in (declaration.node, *handed):
             yield from self._senders(node, declaration.node)
 

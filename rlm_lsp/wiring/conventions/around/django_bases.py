@@ -22,7 +22,7 @@ from rlm_lsp.wiring.reading import (
 )
 from rlm_lsp.wiring.reversal import Reversible
 from rlm_lsp.wiring.stores import uses_of
-from rlm_lsp.wiring.tokens import texts_of
+from rlm_lsp.wiring.tokens import method_of, texts_of
 
 
 class Callbacks(NamedTuple):
@@ -57,6 +57,14 @@ _BY_VERB = {
     "post": [Callbacks(_VIEW, "form_valid|form_invalid|get_form_kwargs", _CLEANS)],
     "form_valid": [Callbacks(_VIEW, "get_success_url", "save")],
 }
+_INHERITED = {
+    "create": r"Create(?:APIView|ModelMixin)|\bModelViewSet",
+    "update": r"Update(?:Destroy)?(?:APIView|ModelMixin)|\bModelViewSet",
+    "destroy": r"Destroy(?:APIView|ModelMixin)|\bModelViewSet",
+    "list": r"(?:List|Retrieve)\w*(?:APIView|ModelMixin)|ModelViewSet",
+    "post": r"\b(?:Create|Update|Form)View",
+}
+"""The actions that a view has from a base of these names."""
 _ANY = re.compile("|".join(f"{group.own}|{group.held}" for groups in _BY_VERB.values() for group in groups))
 
 
@@ -81,10 +89,28 @@ class DjangoBases(Reversible):
                 return
             find = type_around if is_own else serializers_in
             for type_ in find(self.resolver, receiver, frame):
-                yield from self._callbacks(call, type_)
+                yield from self._callbacks(call, type_, verb)
 
-    def _callbacks(self, call: Node, type_: Declaration) -> Iterator[Link]:
-        verb = call.callee.text
+    def links_around(self, function: Declaration, frame: Frame) -> Iterator[Link]:
+        """A generic view has its actions with no method written, so the class itself leads to what they run."""
+        bases = " ".join(base_names(self.resolver, function)) if function.kind == "class" else ""
+        for verb in (verb for verb, base in _INHERITED.items() if re.search(base, bases)):
+            if not method_of(self.resolver, function, verb):
+                yield from self._callbacks(function.node, function, verb)
+
+    def functions_toward(self, function: Declaration) -> Iterator[Declaration]:
+        if self._is_callback(function):
+            for heir in heirs_of(self.resolver, function):
+                yield heir
+                yield from (view for use in uses_of(self.resolver, heir) for view in type_around(self.resolver, use))
+
+    def _is_callback(self, method: Declaration) -> bool:
+        if not method.parent or method.parent.kind != "class" or not _ANY.fullmatch(method.name):
+            return False
+        bases = base_names(self.resolver, method.parent)
+        return any(re.search(f"(?:Serializer|Form|FormSet|Model|{_VIEW})$", base) for base in bases)
+
+    def _callbacks(self, call: Node, type_: Declaration, verb: str) -> Iterator[Link]:
         for base, own, held in _BY_VERB[verb]:
             if any(re.search(f"(?:{base})$", name) for name in base_names(self.resolver, type_)):
                 yield from self._links(call, type_, own, verb)
@@ -119,12 +145,7 @@ class DjangoBases(Reversible):
         if name == "handle" and "/commands/" in function.file.path:
             places = places_of(resolver, Text(function.file.path.rpartition("/")[2].removesuffix(".py")))
             yield from (call for place in places for call in calls_around(resolver, place))
-        if not function.parent or function.parent.kind != "class" or not _ANY.fullmatch(name):
-            return
-        if any(
-            re.search(f"(?:Serializer|Form|FormSet|Model|{_VIEW})$", base)
-            for base in base_names(resolver, function.parent)
-        ):
+        if self._is_callback(function):
             heirs = heirs_of(resolver, function)
             uses = [use for heir in heirs for use in uses_of(resolver, heir)]
             yield from (use.call for use in uses if use.call)

@@ -10,6 +10,7 @@ from rlm_lsp.wiring.calls import among, ours_in
 from rlm_lsp.wiring.frames import Callback, Frame, Link, Text
 from rlm_lsp.wiring.keys import places_of
 from rlm_lsp.wiring.reading import (
+    argument,
     calls_named,
     elements,
     files_spelling,
@@ -55,25 +56,22 @@ class Container(Reversible):
 
     @memoized
     def _bound_to(self, key: Node) -> list[Declaration]:
-        resolver, found = self.resolver, types_of(self.resolver, key)
-        places = [place for text in texts_of(resolver, key) for place in places_of(resolver, Text(text))]
-        files = (
-            file
-            for type_ in found
-            if type_.kind == "interface"
-            for file in files_spelling(resolver, [type_.name, "register"])
-        )
-        bindings = [
-            call
-            for call in calls_named(files, _BINDS)
-            if call.arguments and types_of(resolver, call.arguments[0]) == found
-        ]
-        bindings += (place.parent for place in places if place.parent and head_of(place.parent) in _BINDS)
-        for value in (value for call in bindings for value in positional(call)):
-            makers = [token.function for token in tokens_of(resolver, value) if isinstance(token, Callback)]
-            made = [result for maker in makers for result in returned_by(maker)] or [value]
-            found = [*found, *(type_ for result in made for type_ in types_of(resolver, result))]
+        """A name may be bound to an interface, and that to a class."""
+        resolver = self.resolver
+        places = (place for text in texts_of(resolver, key) for place in places_of(resolver, Text(text)))
+        bindings = [place.parent for place in places if place.parent and head_of(place.parent) in _BINDS]
+        found = [*types_of(resolver, key), *self._made_by(bindings)]
+        for interface in [type_ for type_ in found if type_.kind == "interface"]:
+            files = (file for verb in _BINDS for file in files_spelling(resolver, [interface.name, verb]))
+            calls = calls_named(dict.fromkeys(files), _BINDS)
+            found += self._made_by(call for call in calls if interface in types_of(resolver, argument(call, 0)))
         return [type_ for type_ in dict.fromkeys(found) if type_.kind == "class"] or found[:1]
+
+    def _made_by(self, bindings: Iterable[Node]) -> Iterator[Declaration]:
+        for value in (value for call in bindings for value in positional(call)):
+            makers = [token.function for token in tokens_of(self.resolver, value) if isinstance(token, Callback)]
+            for result in [result for maker in makers for result in returned_by(maker)] or [value]:
+                yield from types_of(self.resolver, argument(result, 0) if head_of(result) in _MAKES else result)
 
     def calls_toward(self, function: Declaration) -> Iterable[Node]:
         if not function.parent or not function.name or function.name.startswith("__"):

@@ -54,7 +54,8 @@ class LaravelJobs(Reversible):
         for type_ in own:
             built = frames_of(self.resolver, type_, "__construct", call.arguments, frame)
             yield from (Link("job", call, target, doubt=0.1) for target in built)
-        jobs = own if own and call.callee.text != "withChain" else [*own, *self._handed(call, frame)]
+        jobs = [type_ for type_ in own if self._handlers(type_)]
+        jobs += self._handed(call, frame) if not jobs or call.callee.text == "withChain" else ()
         is_sure = call.callee.text.startswith("dispatch")
         for type_ in (job for job in jobs if is_sure or "ShouldQueue" in base_names(self.resolver, job)):
             yield from (Link("job", call, target, doubt=among(len(jobs)) / 2) for target in self._handlers(type_))

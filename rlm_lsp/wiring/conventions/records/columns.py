@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from rlm_lsp.base.inflection import singular, underscored
 from rlm_lsp.ir.nodes import Declaration, File, Node
 from rlm_lsp.resolve.definitions import declarations_named
+from rlm_lsp.syntax.categories import is_source
 from rlm_lsp.wiring.convention import Convention, Named
 from rlm_lsp.wiring.conventions.templates.files import matches_in, templates_spelling
 from rlm_lsp.wiring.frames import Mention
@@ -22,7 +23,7 @@ from rlm_lsp.wiring.reading import (
 
 _COLUMN = re.compile(r"(?:\w+(?:::|\\))*([A-Z]\w*)(?:\.|#|::|->)\$?([a-z_]\w*)")
 _SCHEMA = re.compile(r"(?:.*/)?(?:db/\w*schema\.rb|database/migrations/.*\.php)")
-_HISTORY = re.compile(r"(?:.*/)?db/\w*migrate/.*")
+_HISTORY = re.compile(r"(?:.*/)?db/\w*migrat\w+/.*")
 _TABLES = ("create_table", "create", "table")
 
 
@@ -38,7 +39,8 @@ class Columns(Convention):
         paths = sorted({path for word in words for path in resolver.paths_holding(word)})
         schemas = resolver.files(filter(_SCHEMA.fullmatch, paths))
         declared = [(_table_around(node), node) for file in schemas for node in file.nodes_with_text(column)]
-        for model in declarations_named(resolver, name, resolver.paths_defining(name)) if declared else ():
+        homes = [path for path in resolver.paths_defining(name) if is_source(path) and not _HISTORY.fullmatch(path)]
+        for model in declarations_named(resolver, name, homes) if declared else ():
             if places := [node for table, node in declared if table and self._is_table_of(table, model)]:
                 is_unique = all(node in places for table, node in declared if table)
                 family = resolver.family_at(model.file.path)

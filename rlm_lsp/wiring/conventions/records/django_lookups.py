@@ -73,7 +73,7 @@ class DjangoLookups(Convention):
 
     def _queried_at(self, node: Node) -> list[Declaration] | None:
         """None outside a query, and empty if its model is not known."""
-        found = None
+        found: list[Declaration] | None = None
         for holder in node.ancestors():
             name = head_of(holder)
             if holder.kind == "define":

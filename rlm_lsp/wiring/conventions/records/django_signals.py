@@ -1,5 +1,6 @@
 """Django sends `post_save` and the like for the model whose record is saved or deleted."""
 
+import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -15,14 +16,16 @@ from rlm_lsp.wiring.conventions.records.lifecycle import (
     changes_in,
     verbs,
 )
-from rlm_lsp.wiring.django import meta_model, models_named_by, serializers_in
-from rlm_lsp.wiring.frames import Callback, Frame
+from rlm_lsp.wiring.django import USER_NAMES, meta_model, models_named_by, serializers_in
+from rlm_lsp.wiring.frames import Callback, Frame, Link
 from rlm_lsp.wiring.reading import (
     argument,
     base_names,
+    calls_named,
     elements,
     files_spelling,
     frames_of,
+    head_of,
     heirs_of,
     option,
     receiver_of,
@@ -31,6 +34,7 @@ from rlm_lsp.wiring.stores import is_decorator
 from rlm_lsp.wiring.tokens import tokens_of
 
 _SIGNALS = ("pre_save", "post_save", "pre_delete", "post_delete", "m2m_changed")
+_USER = re.compile(r"(?:User|get_user_model\(\))\.objects.*|(?:\w+\.)*user", re.DOTALL)
 _RELATE = Changes({"relate"})
 _BUILD = Changes({"build"})
 """A manager's `create` calls the model's own `save`."""
@@ -49,7 +53,7 @@ class DjangoSignals(Lifecycle):
     words = ("django",)
     changes_by_verb = verbs(
         ("save asave", SAVE),
-        ("create acreate get_or_create aget_or_create create_user", CREATE | _BUILD),
+        ("create acreate get_or_create aget_or_create create_user create_superuser", CREATE | _BUILD),
         ("update_or_create aupdate_or_create", SAVE | _BUILD),
         ("delete adelete", DELETE),
         ("add remove set clear", _RELATE),
@@ -71,6 +75,32 @@ class DjangoSignals(Lifecycle):
         if saved := [model for form in forms for model in meta_model(self.resolver, form)]:
             return ([] if option(call, "commit") else saved), 0.3
         return self.models_in(subject, call, frame)
+
+    def links_of_call(self, call: Node, frame: Frame) -> Iterator[Link]:
+        yield from super().links_of_call(call, frame)
+        changes, subject = (
+            self.changes_by_verb.get(call.callee.text) if call.kind == "call" else None,
+            receiver_of(call),
+        )
+        if changes and subject and _USER.fullmatch(subject.source):
+            for signal, _, function, wire in self._receivers_for_stock_user():
+                if changes_in(signal) & changes:
+                    yield Link("hook", call, Frame(function.node), label=f"User {signal}", wire=wire, doubt=0.4)
+
+    def calls_toward(self, function: Declaration) -> Iterator[Node]:
+        yield from super().calls_toward(function)
+        if any(found.function is function for found in self._receivers_for_stock_user()):
+            yield from calls_named(files_spelling(self.resolver, ["User"], function), self.changes_by_verb)
+
+    def _receivers_for_stock_user(self) -> Iterator[Receiver]:
+        """Django's own user is no model of ours."""
+        for found in self._receivers():
+            if (
+                found.sender
+                and head_of(found.sender) in USER_NAMES
+                and not models_named_by(self.resolver, found.sender)
+            ):
+                yield found
 
     def hooks_of(self, model: Declaration) -> Iterator[Hook]:
         yield from (Hook("save", _BUILD, target) for target in frames_of(self.resolver, model, "save"))

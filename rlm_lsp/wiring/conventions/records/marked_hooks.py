@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from typing import ClassVar
 
 from rlm_lsp.ir.nodes import Declaration, Node
 from rlm_lsp.resolve.hierarchy import methods
@@ -37,7 +38,7 @@ _STORE = re.compile(r"(?i)repo|manager|dao|session|(?:\b|_)em\b|entity")
 
 class MarkedHooks(Lifecycle):
     families = frozenset({"jvm", "php", "ecmascript"})
-    words = ("persistence", "Doctrine", "typeorm", "sequelize")
+    words: ClassVar[tuple[str, ...]] = ("persistence", "Doctrine", "typeorm", "sequelize")
     changes_by_verb = verbs(
         ("save saveAll saveAndFlush saveOrUpdate merge persist upsert", SAVE),
         ("insert create createWithCtx findOrCreate", CREATE),

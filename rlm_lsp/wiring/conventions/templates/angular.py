@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from rlm_lsp.ir.nodes import Declaration, Node
+from rlm_lsp.resolve.interface import Definition
 from rlm_lsp.resolve.memo import memoized
 from rlm_lsp.syntax.categories import is_source
 from rlm_lsp.wiring.calls import among, ours_in
@@ -11,7 +12,17 @@ from rlm_lsp.wiring.convention import Convention
 from rlm_lsp.wiring.conventions.templates.files import longest_word, matches_in, templates_named
 from rlm_lsp.wiring.conventions.templates.rendering import renderers_of
 from rlm_lsp.wiring.frames import Frame, Link, Mention
-from rlm_lsp.wiring.reading import frames_of, head_of, heirs_of, marks_of, option, positional, receiver_of, type_around
+from rlm_lsp.wiring.reading import (
+    frames_of,
+    head_of,
+    heirs_of,
+    lineage_of,
+    marks_of,
+    option,
+    positional,
+    receiver_of,
+    type_around,
+)
 
 _ATTRIBUTES = r"""(?:[^>"']|"[^"]*"|'[^']*')*"""
 _IN_EXPRESSION = r"""(?:\{{\{{[^}}]*?|(?:[\])]|\*\w+)="[^"]*?|@\w+ (?:if )?\(.*?|^\s+(?!<)[^<>="]*?)"""
@@ -47,6 +58,15 @@ class Angular(Convention):
                         label = f"({output.name}) in {place.path} L{place.line}"
                         yield Link("event", call, target, label=label, doubt=0.2 + among(len(places)) / 2)
 
+    def explains_text(self, definition: Definition, path: str, line: str) -> bool:
+        """A bare name in a component's template is that component's member, and those are listed as wired."""
+        is_bare = not re.search(rf"\.{re.escape(definition.symbol.name)}\b", line)
+        is_member = definition.symbol.kind in ("method", "field", "property") and definition.path.endswith(".ts")
+        owners = self._owners_of(path) if is_bare and is_member and path.endswith(".html") else []
+        return bool(owners) and all(
+            holder.file.path != definition.path for owner in owners for holder in lineage_of(self.resolver, owner)
+        )
+
     def _components_with(self, member: Declaration) -> list[Declaration]:
         is_member = member.parent is not None and member.parent.kind in ("class", "constructor")
         return (
@@ -59,6 +79,7 @@ class Angular(Convention):
             else []
         )
 
+    @memoized
     def _owners_of(self, path: str) -> list[Declaration]:
         files = (
             self.resolver.files([path])
