@@ -43,9 +43,9 @@ def main() -> None:
         home.run([RLM_LSP, "index"], root)
         for question in QUESTIONS:
             for name, (command, event) in _cases(question).items():
-                before = _children_cpu_seconds()
+                before = children_cpu_seconds()
                 printed = home.run(command, root, json.dumps({"cwd": str(root)} | event))
-                seconds[name].append(_children_cpu_seconds() - before)
+                seconds[name].append(children_cpu_seconds() - before)
                 if printed:
                     sizes[name].append(len(json.loads(printed)["hookSpecificOutput"]["additionalContext"]))
     medians = {name: statistics.median(times) for name, times in seconds.items()}
@@ -74,7 +74,7 @@ def _cases(question: str) -> dict[str, tuple[list[str], dict[str, object]]]:
     }
 
 
-def _children_cpu_seconds() -> float:
+def children_cpu_seconds() -> float:
     usage = resource.getrusage(resource.RUSAGE_CHILDREN)
     return usage.ru_utime + usage.ru_stime
 

@@ -6,14 +6,14 @@ import time
 
 from rlm_lsp.hooks.triage import needs_attention
 
-USAGE = "Usage: rlm-hook prompt|read|worktree\nClaude Code runs this, with JSON on stdin. rlm-lsp install sets it up."
+USAGE = "Usage: rlm-hook prompt|read|edit|worktree\nAn agent runs this, with JSON on stdin. rlm-lsp install sets it up."
 
 
 def main() -> int:
     """Always 0: Claude Code takes an exit code of 2 as an order to block the prompt or the Read."""
     started = time.monotonic()
     hook = sys.argv[1] if len(sys.argv) > 1 else ""
-    if hook not in ("prompt", "read", "worktree"):
+    if hook not in ("prompt", "read", "edit", "worktree"):
         print(USAGE, file=sys.stderr)
         return 0
     try:
@@ -22,7 +22,12 @@ def main() -> int:
             from rlm_lsp.hooks.worktree import pass_on_folder
 
             pass_on_folder(event)
-        elif needs_attention(hook, event):
+            return 0
+        if hook == "edit":
+            from rlm_lsp.hooks.edit_triage import as_claude_codes
+
+            event = as_claude_codes(event)
+        if needs_attention(hook, event):
             from rlm_lsp.hooks.runner import run
 
             run(hook, event, started)

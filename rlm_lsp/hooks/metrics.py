@@ -16,6 +16,7 @@ MAX_BYTES = 1_000_000
 Outcome = Literal[
     "injected", "weak match", "no index", "repeated",
     "hinted", "shortened", "outlined", "left alone",
+    "reported",
     "failed", "timed out",
 ]  # fmt: skip
 
@@ -34,7 +35,7 @@ class Metric(NamedTuple):
     cache: str = ""
     """For a prompt: hit, similar or miss."""
     path: str = ""
-    """The file that was read, or the first that was cited."""
+    """The file that was read, or the first that was cited or edited."""
     size: int = 0
     """The bytes in the file that was read."""
 

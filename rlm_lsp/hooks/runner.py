@@ -20,7 +20,7 @@ from rlm_lsp.hooks.triage import is_after_read
 from rlm_lsp.protocol import RlmError
 from rlm_lsp.workspace.access.root import Root, choose_root, enclosing_work_tree, root_around
 
-READ_SECONDS = 10
+TOOL_SECONDS = 10
 """Under the 15 that hooks.json allows."""
 
 log = logging.getLogger(__name__)
@@ -29,7 +29,9 @@ log = logging.getLogger(__name__)
 def run(hook: str, event: dict[str, Any], started: float) -> NoReturn:
     gc.disable()  # The process is too short-lived to gain by it.
     job = _prepare(hook, event, started)
-    mode = choose_mode(job.settings, job.root.path).name if hook == "prompt" else job.settings.read_mode
+    mode: str = "check" if hook == "edit" else job.settings.read_mode
+    if hook == "prompt":
+        mode = choose_mode(job.settings, job.root.path).name
     result = _within_deadline(hook, job)
     if result.context:
         _answer(hook, event, result)
@@ -47,7 +49,7 @@ def _prepare(hook: str, event: dict[str, Any], started: float) -> Job:
     if settings.project_env:
         settings = load_settings(root.path)
     start_logging(settings)
-    return Job(event, root, settings, started + (settings.timeout / 1000 if hook == "prompt" else READ_SECONDS))
+    return Job(event, root, settings, started + (settings.timeout / 1000 if hook == "prompt" else TOOL_SECONDS))
 
 
 def _within_deadline(hook: str, job: Job) -> Result:
@@ -70,8 +72,11 @@ def _within_deadline(hook: str, job: Job) -> Result:
 
 def _answer(hook: str, event: dict[str, Any], result: Result) -> None:
     name = "UserPromptSubmit" if hook == "prompt" else "PostToolUse" if is_after_read(event) else "PreToolUse"
+    if hook == "edit":
+        name = event.get("hook_event_name") or "PostToolUse"
     output: dict[str, Any] = {"hookEventName": name, "additionalContext": result.context}
     if result.updated_input:
         output["updatedInput"] = result.updated_input
-    print(json.dumps({"hookSpecificOutput": output}))
+    is_cursors = name.startswith("postToolUse")
+    print(json.dumps({"additional_context": result.context} if is_cursors else {"hookSpecificOutput": output}))
     sys.stdout.flush()

@@ -27,6 +27,10 @@ def needs_attention(hook: str, event: dict[str, Any]) -> bool:
     if hook == "prompt":
         prompt = event["prompt"].strip()
         return is_worth_research(prompt) and len(prompt) >= _setting("RLM_MIN_LENGTH")
+    if hook == "edit":
+        from rlm_lsp.hooks.edit_triage import may_have_written
+
+        return may_have_written(event)
     if event.get("tool_name", "Read") != "Read":
         return False
     request = event["tool_input"]

@@ -16,12 +16,12 @@ def pass_on_folder(event: dict[str, Any]) -> None:
     It makes no permission decision.
     """
     served = os.environ.get("RLM_PROJECT_ROOT") or os.environ.get("CLAUDE_PROJECT_DIR")
-    if _linked_work_tree(event["cwd"]) != (_linked_work_tree(served) if served else ""):
+    if linked_work_tree(event["cwd"]) != (linked_work_tree(served) if served else ""):
         arguments = event["tool_input"] | {"cwd": event["cwd"]}
         print(json.dumps({"hookSpecificOutput": {"hookEventName": "PreToolUse", "updatedInput": arguments}}))
 
 
-def _linked_work_tree(folder: str) -> str:
+def linked_work_tree(folder: str) -> str:
     """The top of the one around a folder, or "" in a main checkout."""
     folder = os.path.realpath(folder)
     while not _is_linked(folder):

@@ -18,7 +18,7 @@ OTHER_TOOLS = [name for name in TOOLS if name not in READ_ONLY_TOOLS]
 # Claude Code takes a language server only from a plugin, and loads one that it finds among the skills.
 LSP_MANIFEST = "skills/rlm-language-server/.claude-plugin/plugin.json"
 
-_PROGRAM_BY_ACTION = {"prompt": "rlm-hook", "read": "rlm-hook", "worktree": "rlm-hook", "statusline": "rlm-lsp"}
+_PROGRAM_BY_ACTION = dict.fromkeys(("prompt", "read", "edit", "worktree"), "rlm-hook") | {"statusline": "rlm-lsp"}
 
 
 class Command(NamedTuple):
@@ -49,12 +49,12 @@ def hook_groups() -> list[tuple[str, dict[str, Any]]]:
     groups = [(event, group) for event, groups in _load("hooks/hooks.json")["hooks"].items() for group in groups]
     for _, group in groups:
         (hook,) = group["hooks"]
-        hook["command"] = _shell_command(*hook["command"].split())
+        hook["command"] = shell_command(*hook["command"].split())
     return groups
 
 
 def status_line() -> dict[str, str]:
-    return {"type": "command", "command": _shell_command("rlm-lsp", "statusline")}
+    return {"type": "command", "command": shell_command("rlm-lsp", "statusline")}
 
 
 def language_server(languages: Sequence[str]) -> dict[str, Any]:
@@ -85,7 +85,7 @@ def our_command(entry: Any) -> Command | None:
     return command if program and is_program(command.program, program) else None
 
 
-def _shell_command(program: str, action: str) -> str:
+def shell_command(program: str, action: str) -> str:
     return f"{shell_word(locate(program))} {action}"
 
 

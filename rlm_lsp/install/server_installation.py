@@ -1,4 +1,4 @@
-"""What an agent without our hooks gets: an entry for the MCP server, and a block of advice in a file that it reads."""
+"""What the other agents get: an entry for the MCP server, a block of advice, and the edit hook if they can run it."""
 
 import os
 from abc import abstractmethod
@@ -44,6 +44,12 @@ class ServerInstallation(Installation):
     def remove_settings(self) -> None:
         pass
 
+    def add_edit_hook(self) -> None:
+        pass
+
+    def remove_edit_hook(self) -> None:
+        pass
+
     @cached_property
     def config(self) -> ConfigFile:
         self._opened.append(file := self.config_syntax(self.config_path()))
@@ -77,6 +83,7 @@ class ServerInstallation(Installation):
             entry["command"] = [program, *entry["command"][1:]] if isinstance(entry["command"], list) else program
         self.config.put(self.servers_key, NAME, value=entry or self.new_entry(program))
         self.add_settings()
+        self.add_edit_hook()
         if path := self.advice_path():
             self._open_advice(path).fill(resources.files(__package__).joinpath("advice.md").read_text(encoding="utf-8"))
 
@@ -84,6 +91,7 @@ class ServerInstallation(Installation):
         if names_us(self.config_path()):
             self.config.remove(self.servers_key, NAME)
             self.remove_settings()
+        self.remove_edit_hook()
         for target, path in {path.resolve(): path for path in self.advice_paths() if names_us(path)}.items():
             if target not in self.shared_advice:
                 self._open_advice(path).remove()
@@ -93,9 +101,9 @@ class ServerInstallation(Installation):
         return file
 
 
-def names_us(path: Path) -> bool:
+def names_us(path: Path, name: str = NAME) -> bool:
     """A file that does not is none of our business, however broken it is."""
     try:
-        return NAME.encode() in path.read_bytes().replace(b"\0", b"")  # UTF-16 too.
+        return name.encode() in path.read_bytes().replace(b"\0", b"")  # UTF-16 too.
     except OSError:
         return False

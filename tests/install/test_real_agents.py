@@ -2,7 +2,9 @@
 
 import pytest
 
+from tests.support.hooks import BREAKING_EDIT, FARM
 from tests.support.other_agents import Codex, Gemini, Opencode, converse, needs_other_agents
+from tests.support.repositories import repository
 
 pytestmark = needs_other_agents
 
@@ -18,3 +20,12 @@ def test_the_first_turn_has_the_tools_and_only_reading_is_approved(product, agen
     assert "rlm-lsp:start" in conversation.first_request
     assert "return 4242" in conversation.results[0]
     assert not (root / "made").exists()
+
+
+@pytest.mark.parametrize("agent", [Codex(), Gemini(), Opencode()], ids=lambda agent: agent.name)
+def test_the_model_is_told_what_its_first_command_broke(product, agent):
+    root = repository(product, FARM)
+    product.text(root, "install", "--agent", agent.name)
+    conversation = converse(agent, product, root, agent.shell(BREAKING_EDIT), may_edit=True)
+    assert "tare" in (root / "scale.py").read_text(), conversation.results
+    assert conversation.last_request.count("billing.py L5: return net(gross) * 3") == 1

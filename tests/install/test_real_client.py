@@ -9,7 +9,8 @@ import pytest
 from mcp_facade.tools import INSTRUCTIONS
 from rlm_lsp.workspace.access.secrets import is_secret
 from tests.support.claude_code import ClaudeCode, Transcript, needs_claude_code, script, text_of, tool_results, use
-from tests.support.hooks import LARGE_CODE, QUESTION, SHOP, indexed, log, metrics
+from tests.support.hooks import BREAKING_EDIT, FARM, LARGE_CODE, QUESTION, SHOP, indexed, log, metrics
+from tests.support.repositories import repository
 
 pytestmark = needs_claude_code
 
@@ -207,3 +208,17 @@ def is_haiku(request):
 
 def tools_offered(requests):
     return {tool["name"] for request in requests for tool in request["tools"]} - {"DeferredToolPlaceholder"}
+
+
+@pytest.mark.parametrize("way", ["project", "plugin"])
+def test_the_edit_hook_speaks_after_a_first_command_that_fails_and_after_an_edit(product, claude, way):
+    root = repository(product, FARM)
+    _, _, env = set_up(product, claude, root, way)
+    shell = use("Bash", command=f"{BREAKING_EDIT} && false")
+    read = use("Read", file_path=str(root / "scale.py"))
+    edit = use("Edit", file_path=str(root / "scale.py"), old_string="def net", new_string="def lean")
+    options = ("--permission-mode", "acceptEdits", "--allowedTools", "Bash")
+    transcript = claude.converse(root, "Go on.", script(shell, read, edit), *options, **env)
+    assert transcript.failed(shell) and "billing.py L5: return net(gross) * 3" in text_of(transcript.requests[1])
+    everything = text_of(transcript.requests[-1])
+    assert everything.count("net is now def net(gross, tare)") == 1 and "net was renamed to lean" in everything

@@ -27,6 +27,11 @@ class Cart:
     "shop/stock.py": "def reserve(item, count):\n    return item.available - count\n",
     "README.md": "# Shop\n\nA small store.\n",
 }
+FARM = {
+    "scale.py": "def net(gross):\n    return gross - 1\n",
+    "billing.py": "from scale import net\n\n\ndef invoice(gross):\n    return net(gross) * 3\n",
+}
+BREAKING_EDIT = "sed -i.bak 's/net(gross)/net(gross, tare)/' scale.py"
 QUESTION = "Why does Cart.apply_discount reject an expired coupon?"
 LARGE_CODE = "".join(f'def step_{n}(value):\n    """Add {n}."""\n    return value + {n}\n\n\n' for n in range(500))
 

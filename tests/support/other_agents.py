@@ -30,16 +30,17 @@ class Conversation:
     """The names of our tools in it."""
     results: list
     """What the model was given for each call that it made, as JSON."""
+    last_request: str
 
 
-def converse(agent, product, root, *calls):
+def converse(agent, product, root, *calls, may_edit=False):
     """The model makes these calls, each a tool's name and its arguments, one in each turn, and then ends."""
     with ThreadingHTTPServer(("127.0.0.1", 0), _Handler) as server:
         server.wire, server.calls, server.requests = agent.wire, calls, []
         threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
         url, temporary = f"http://127.0.0.1:{server.server_port}", product.scratch / "tmp"
         temporary.mkdir(exist_ok=True)
-        command, arguments, env = agent.command(product, root, url)
+        command, arguments, env = agent.command(product, root, url, may_edit)
         env |= dict.fromkeys(("HTTP_PROXY", "HTTPS_PROXY", "http_proxy", "https_proxy"), url)
         env |= dict.fromkeys(("NO_PROXY", "no_proxy"), "127.0.0.1")
         env |= dict.fromkeys(("TMPDIR", "XDG_RUNTIME_DIR"), str(temporary))
@@ -50,7 +51,7 @@ def converse(agent, product, root, *calls):
     assert server.requests, done.stdout + done.stderr
     first, last = server.requests[0], server.requests[-1]
     results = [json.dumps(result) for result in agent.wire.results(last)]
-    return Conversation(json.dumps(first), set(agent.wire.our_tools(first)), results)
+    return Conversation(json.dumps(first), set(agent.wire.our_tools(first)), results, json.dumps(last))
 
 
 class _Responses:
@@ -104,7 +105,8 @@ class _GenerateContent:
     def events(self, request, calls):
         # Gemini CLI adds this parameter to every tool, and sends it on to the server.
         added = {"wait_for_previous": True}
-        parts = [{"functionCall": {"name": self.prefix + tool, "args": given | added}} for tool, given in calls]
+        named = ((self.prefix * tool.startswith("rlm_") + tool, given) for tool, given in calls)
+        parts = [{"functionCall": {"name": name, "args": given | added}} for name, given in named]
         content = {"role": "model", "parts": parts or [{"text": "Done."}]}
         yield {"candidates": [{"content": content, "finishReason": "STOP"}]}
 
@@ -112,7 +114,10 @@ class _GenerateContent:
 class Codex:
     name, wire = "codex", _Responses()
 
-    def command(self, product, root, url):
+    def shell(self, command):
+        return "exec_command", {"cmd": command}
+
+    def command(self, product, root, url, may_edit):
         config = product.home / ".codex/config.toml"
         trust = f'\n[projects.{json.dumps(str(root))}]\ntrust_level = "trusted"\n'
         write_files(product.home, {config: (config.read_text() if config.exists() else "") + trust})
@@ -123,13 +128,18 @@ class Codex:
             "features.plugins=false",
         ]
         arguments = ["exec", "--skip-git-repo-check", "-m", "scripted", *(f"--config={it}" for it in options), PROMPT]
+        # A user trusts each hook by hand. The only ones here are those that the test has just installed.
+        arguments[1:1] = ["--sandbox=workspace-write", "--dangerously-bypass-hook-trust"] * may_edit
         return next(FOLDER.glob("node_modules/@openai/codex-*/vendor/*/bin/codex")), arguments, {}
 
 
 class Gemini:
     name, wire = "gemini", _GenerateContent()
 
-    def command(self, product, root, url):
+    def shell(self, command):
+        return "run_shell_command", {"command": command}
+
+    def command(self, product, root, url, may_edit):
         file = product.home / ".gemini/settings.json"
         settings = {
             "security": {"auth": {"selectedType": "gemini-api-key"}},
@@ -144,19 +154,27 @@ class Gemini:
             "GEMINI_CLI_TRUST_WORKSPACE": "true",
             "GEMINI_CLI_NO_RELAUNCH": "true",
         }
-        return shutil.which("node"), [FOLDER / "node_modules/.bin/gemini", "-m", "gemini-2.5-pro", "-p", PROMPT], env
+        arguments = ["-m", "gemini-2.5-pro", *["--approval-mode=yolo"] * may_edit, "-p", PROMPT]
+        return shutil.which("node"), [FOLDER / "node_modules/.bin/gemini", *arguments], env
 
 
 class Opencode:
     name, wire = "opencode", _Responses()
 
-    def command(self, product, root, url):
+    def shell(self, command):
+        return "bash", {"command": command, "description": "Edit"}
+
+    def command(self, product, root, url, may_edit):
         provider = {"npm": "@ai-sdk/openai", "options": {"baseURL": f"{url}/v1", "apiKey": "dummy"}}
         config = {"provider": {"loopback": provider | {"models": {"scripted": {}}}}}
         switches = ("AUTOUPDATE", "MODELS_FETCH", "DEFAULT_PLUGINS", "LSP_DOWNLOAD")
         env = {f"OPENCODE_DISABLE_{it}": "true" for it in switches} | {"OPENCODE_CONFIG_CONTENT": json.dumps(config)}
         executable = min(FOLDER.glob("node_modules/opencode-*-*/bin/opencode"))
-        return executable, ["run", "--pure", "--title", "test", "-m", "loopback/scripted", PROMPT], env
+        return (
+            executable,
+            ["run", *["--pure"] * (not may_edit), "--title", "test", "-m", "loopback/scripted", PROMPT],
+            env,
+        )
 
 
 class _Handler(BaseHTTPRequestHandler):

@@ -11,6 +11,7 @@ from rlm_lsp.install import NAME, plugin
 from rlm_lsp.install.files.json_file import JsonFile
 from rlm_lsp.install.files.markdown_files import SignedFile
 from rlm_lsp.install.files.text_file import TextFile
+from rlm_lsp.install.hook_entries import HookEntries
 from rlm_lsp.install.installation import Installation
 from rlm_lsp.install.programs import is_program
 from rlm_lsp.protocol import RlmError
@@ -49,7 +50,7 @@ class ClaudeCode(Installation):
         return bool(self.programs()) or any(it.original and not it.is_foreign for it in self._instructions)
 
     def programs(self) -> set[str]:
-        hooks = [hook for event in self._settings.peek("hooks", empty={}) for hook in self._our_hooks(event)]
+        hooks = HookEntries(self._settings).ours()
         commands = filter(None, map(plugin.our_command, [*hooks, self._settings.data.get("statusLine")]))
         return {*(command.program for command in commands), str(self._server().get("command", ""))} - {""}
 
@@ -57,7 +58,7 @@ class ClaudeCode(Installation):
         """Opt-in parts are refreshed too."""
         self._add_server()
         for event, group in plugin.hook_groups():
-            self._add_hook(event, group)
+            HookEntries(self._settings).add(event, group)
         self._settings.add_items("permissions", "allow", items=_ALLOWED_TOOLS)
         if self.project:
             self._settings.add_items("enabledMcpjsonServers", items=[NAME])
@@ -82,8 +83,7 @@ class ClaudeCode(Installation):
 
     def remove(self) -> None:
         self._servers.remove("mcpServers", NAME)
-        for event in list(self._settings.peek("hooks", empty={})):
-            self._remove_hooks(event)
+        HookEntries(self._settings).remove()
         self._settings.remove_items("permissions", "allow", items=_ALLOWED_TOOLS)
         self._settings.remove_items("enabledMcpjsonServers", items=[NAME])
         if plugin.our_command(self._settings.data.get("statusLine")):
@@ -112,35 +112,6 @@ class ClaudeCode(Installation):
         current, fresh = self._server(), plugin.server()
         if not current or is_program(current.get("command"), NAME):
             self._servers.put("mcpServers", NAME, value=(current or fresh) | {"command": fresh["command"]})
-
-    def _our_hooks(self, event: str) -> list[dict[str, Any]]:
-        groups = self._settings.peek("hooks", event, empty=[])
-        return [hook for group in groups for hook in _hooks_in(group) if plugin.our_command(hook)]
-
-    def _add_hook(self, event: str, group: dict[str, Any]) -> None:
-        command = group["hooks"][0]["command"]
-        present = [hook for hook in self._our_hooks(event) if hook["command"].split()[-1] == command.split()[-1]]
-        for hook in present:
-            hook["command"] = command
-        if not present:
-            self._settings.put("hooks", event, value=[*self._settings.peek("hooks", event, empty=[]), group])
-
-    def _remove_hooks(self, event: str) -> None:
-        if not (ours := self._our_hooks(event)):
-            return
-        kept = []
-        for group in self._settings.peek("hooks", event, empty=[]):
-            others = [hook for hook in _hooks_in(group) if hook not in ours]
-            if others == _hooks_in(group):
-                kept.append(group)
-            elif others:
-                kept.append(group | {"hooks": others})
-        self._settings.put("hooks", event, value=kept)
-
-
-def _hooks_in(group: object) -> list[Any]:
-    hooks = group.get("hooks") if isinstance(group, dict) else None
-    return hooks if isinstance(hooks, list) else []
 
 
 def _acquire(lock: Path) -> bool:

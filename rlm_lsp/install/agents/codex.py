@@ -4,8 +4,10 @@ import os
 from pathlib import Path
 from typing import Any
 
+from rlm_lsp.install.files.json_file import JsonFile
 from rlm_lsp.install.files.toml_file import TomlFile
-from rlm_lsp.install.server_installation import ServerInstallation
+from rlm_lsp.install.hook_entries import HookEntries, edit_hook_group
+from rlm_lsp.install.server_installation import ServerInstallation, names_us
 
 # Codex waits a second for a server, and then takes its first turn without the tools. Marking the server `required`
 # would cure that too, but stop Codex for anyone who lacks rlm-lsp. The odd value tells ours from the user's.
@@ -37,5 +39,19 @@ class Codex(ServerInstallation):
         if self.config.data.get(_WAIT) == _WAIT_MILLISECONDS:
             self.config.remove(_WAIT)
 
+    def add_edit_hook(self) -> None:
+        hooks = self._open_hooks()
+        for event in ("SessionStart", "PostToolUse"):
+            hooks.add(event, edit_hook_group(timeout=15))
+
+    def remove_edit_hook(self) -> None:
+        if names_us(self.folder / "hooks.json", "rlm-hook"):
+            self._open_hooks().remove()
+
     def next_steps(self) -> str:
-        return "Start Codex afresh, and trust this folder when it asks." if self.project else super().next_steps()
+        trusted = "this folder when it asks, and " * bool(self.project)
+        return f"Start Codex afresh, and trust {trusted}the two rlm-hook entries under /hooks."
+
+    def _open_hooks(self) -> HookEntries:
+        self._opened.append(file := JsonFile(self.folder / "hooks.json"))
+        return HookEntries(file)

@@ -6,8 +6,9 @@ from pathlib import Path
 from rlm_lsp.install import NAME
 from rlm_lsp.install.files.json_file import CommentedJsonFile
 from rlm_lsp.install.files.toml_file import TomlFile
+from rlm_lsp.install.hook_entries import HookEntries, edit_hook_group
 from rlm_lsp.install.plugin import READ_ONLY_TOOLS
-from rlm_lsp.install.server_installation import ServerInstallation
+from rlm_lsp.install.server_installation import ServerInstallation, names_us
 
 _ALLOWED = [f"mcp_{NAME}_{tool}" for tool in READ_ONLY_TOOLS]
 
@@ -37,6 +38,15 @@ class Gemini(ServerInstallation):
         self.config.remove_items("tools", "allowed", items=_ALLOWED)
         if not self.project:
             self._open_policy().data.clear()
+
+    def add_edit_hook(self) -> None:
+        hooks, milliseconds = HookEntries(self.config), 15_000
+        hooks.add("SessionStart", edit_hook_group(milliseconds))
+        hooks.add("AfterTool", edit_hook_group(milliseconds, "^(write_file|replace|run_shell_command|mcp_.*)$"))
+
+    def remove_edit_hook(self) -> None:
+        if names_us(self.config_path(), "rlm-hook"):
+            HookEntries(self.config).remove()
 
     def switched_off(self) -> list[str]:
         problems = []

@@ -1,14 +1,18 @@
 """opencode. It runs a server's tools without asking, so those that do more than read are set to ask."""
 
+import json
 import os
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
+from importlib import resources
 from pathlib import Path
 from typing import Any
 
 from rlm_lsp.install import NAME
 from rlm_lsp.install.files.json_file import CommentedJsonFile
+from rlm_lsp.install.files.markdown_files import SignedFile
 from rlm_lsp.install.plugin import OTHER_TOOLS
+from rlm_lsp.install.programs import locate
 from rlm_lsp.install.server_installation import ServerInstallation, names_us
 
 _GUARDED = [f"{NAME}_{tool}" for tool in OTHER_TOOLS]
@@ -56,6 +60,17 @@ class Opencode(ServerInstallation):
         for tool in _GUARDED:
             if isinstance(rules, dict) and rules.get(tool) == "ask":
                 self.config.remove("permission", tool)
+
+    def add_edit_hook(self) -> None:
+        script = resources.files(__package__).joinpath("opencode_plugin.js").read_text(encoding="utf-8")
+        self._open_plugin().fill(script.replace('"rlm-hook"', json.dumps(locate("rlm-hook"))))
+
+    def remove_edit_hook(self) -> None:
+        self._open_plugin().remove()
+
+    def _open_plugin(self) -> SignedFile:
+        self._opened.append(file := SignedFile(self.folder / f"plugins/{NAME}.js"))
+        return file
 
     def _earlier_rules(self) -> Iterator[Rule]:
         """Those of the other files that opencode merges, the user's first."""

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from rlm_lsp.install.files.text_file import TextFile
 
-_SIGNATURE = re.compile(r"\n<!-- From rlm-lsp install \((\w+)\)[^\n]*-->\s*\Z")
+_SIGNATURE = re.compile(r"\n(?:<!--|/\*) From rlm-lsp install \((\w+)\)[^\n]*(?:-->|\*/)\s*\Z")
 _START = "<!-- rlm-lsp:start (rlm-lsp update rewrites this block, and uninstall removes it) -->"
 _END = "<!-- rlm-lsp:end -->"
 _MARKER = re.compile(r"^<!-- rlm-lsp:(start|end)\b[^\n]*-->", re.MULTILINE)
@@ -24,7 +24,8 @@ class SignedFile(TextFile):
     def fill(self, body: str) -> None:
         if not self.is_foreign:
             note = "Once you edit this file, update and uninstall leave it alone."
-            self._text = f"{body}\n<!-- From rlm-lsp install ({_checksum(body)}). {note} -->\n"
+            opening, closing = ("/*", "*/") if self.path.suffix == ".js" else ("<!--", "-->")
+            self._text = f"{body}\n{opening} From rlm-lsp install ({_checksum(body)}). {note} {closing}\n"
 
     def remove(self) -> None:
         if not self.is_foreign:

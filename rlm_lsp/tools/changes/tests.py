@@ -1,4 +1,4 @@
-"""The tests most likely to run a change: its own, then by calls, then by imports, then by names."""
+"""The tests most likely to run a change: its own, then by calls and wiring, then by imports, then by names."""
 
 import re
 from collections import defaultdict
@@ -7,11 +7,13 @@ from typing import NamedTuple
 
 from rlm_lsp.analysis.program import Definition, Program, paths_by_name
 from rlm_lsp.analysis.uses import Use, find_uses, implementations_of
+from rlm_lsp.analysis.wired import wired_uses
 from rlm_lsp.base.limits import Limit, collecting
 from rlm_lsp.base.text import split_lines
 from rlm_lsp.syntax.categories import category_of, is_source
 from rlm_lsp.syntax.formats import holds_code
 from rlm_lsp.syntax.outline import CALLABLE_KINDS, TYPE_KINDS, Symbol
+from rlm_lsp.tools.changes.fixtures import files_run_with, requesters_of
 from rlm_lsp.tools.changes.recognition import AROUND_STEM, enclosing_test, is_named_as_tests, is_test_code, outline_of
 
 _STOPPED = "The search for tests stopped early, so others may reach the change."
@@ -24,6 +26,8 @@ FILES_LISTED = 20
 
 _STEP = {"resolved": 0.5, "indirect": 0.2, "possible": 0.1}
 _THROUGH_OWNER = 0.1
+_UNASKED = 0.25
+"""A test for which something runs unasked is less likely to look at what that does."""
 _BY_IMPORT, _BY_NAME = 0.002, 0.001
 _SURE_ENOUGH = 20
 """How many times likelier the best file must be than what is still to be asked."""
@@ -97,10 +101,12 @@ class _Climb:
         self._heirs: dict[Definition, list[Definition]] = {}
 
     def note(self, definition: Definition, weight: float) -> None:
-        if test := self.test_around(definition):
+        if not definition.symbol.name:
+            self._note_fixture(definition, weight)
+        elif test := self.test_around(definition):
             has_heirs = self.note_heirs_of_owner(Definition(definition.path, test), weight)
             self._add(definition.path, test, weight / 2 if has_heirs else weight)
-        elif definition.id not in self._asked and definition.symbol.name:
+        elif definition.id not in self._asked:
             self._pending[definition] = max(self._pending.get(definition, 0), weight)
             if is_named_as_tests(self._program, definition.path):
                 self._add(definition.path, None, weight / 2)
@@ -148,12 +154,24 @@ class _Climb:
     def _ask(self, definition: Definition, weight: float) -> None:
         program, symbol = self._program, definition.symbol
         self.note_uses(self._uses(definition), weight)
+        self._note_fixture(definition, weight)
+        wired = wired_uses(program, [definition]) if symbol.kind in CALLABLE_KINDS | TYPE_KINDS else []
+        self.note_uses(wired, weight)
         if symbol.kind in TYPE_KINDS:
             for heir in implementations_of(program, [definition], is_source):
                 self.note(heir, weight)
         # An operator, a closure or a hook is run with no call that names it.
         for owner in self._owners(definition):
             self.note(owner, weight * (0.8 if owner.symbol.kind in CALLABLE_KINDS else _THROUGH_OWNER))
+
+    def _note_fixture(self, definition: Definition, weight: float) -> None:
+        for path in files_run_with(self._program, definition):
+            self._add(path, None, weight * _UNASKED)
+        for requester in requesters_of(self._program, definition):
+            if not isinstance(requester, str):
+                self.note(requester, weight * _STEP["resolved"])
+            elif is_named_as_tests(self._program, requester):
+                self._add(requester, None, weight * _STEP["resolved"])
 
     def _uses(self, definition: Definition) -> list[Use]:
         """Source is searched first, so the tests of a popular name need a search of their own."""
