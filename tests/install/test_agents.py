@@ -37,8 +37,9 @@ def test_each_gets_the_server_and_one_block_of_advice_and_uninstall_gives_back_e
 
     product.text(root, "install", "--agent", *OTHERS)
     installed = files(root)
-    assert installed.keys() - before.keys() == {"GEMINI.md"}
-    assert all(b"rlm-lsp" in data for data in installed.values())
+    hook_files = (".codex/hooks.json", ".cursor/hooks.json", ".opencode/plugins/rlm-lsp.js")
+    assert installed.keys() - before.keys() == {"GEMINI.md", *hook_files}
+    assert all((b"rlm-hook" if name in hook_files else b"rlm-lsp") in data for name, data in installed.items())
     assert installed["AGENTS.md"].count(b"rlm-lsp:start") == 1
     assert json.loads(installed[".cursor/mcp.json"])["mcpServers"]["rlm-lsp"]["args"][1] == "--root"
     assert "up to date" in product.text(root, "update")
@@ -66,7 +67,7 @@ def test_a_file_that_cannot_be_parsed_is_named_and_holds_up_only_its_agent(produ
     done = product.run(root, "install", "--agent", "codex", "gemini", "cursor")
     assert done.returncode == 1
     assert "config.toml: it is not valid TOML" in done.stderr and "GEMINI.md: its rlm-lsp:start" in done.stderr
-    assert files(root).keys() - broken.keys() == {".cursor/mcp.json", "AGENTS.md"}
+    assert files(root).keys() - broken.keys() == {".cursor/mcp.json", ".cursor/hooks.json", "AGENTS.md"}
     assert "config.toml" not in product.run(root, "uninstall").stderr
     assert files(root) == broken
 

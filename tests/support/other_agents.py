@@ -169,6 +169,7 @@ class Opencode:
         config = {"provider": {"loopback": provider | {"models": {"scripted": {}}}}}
         switches = ("AUTOUPDATE", "MODELS_FETCH", "DEFAULT_PLUGINS", "LSP_DOWNLOAD")
         env = {f"OPENCODE_DISABLE_{it}": "true" for it in switches} | {"OPENCODE_CONFIG_CONTENT": json.dumps(config)}
+        env["npm_config_fetch_retries"] = "0"  # It tries to fetch a package for plugins, which ours does not need.
         executable = min(FOLDER.glob("node_modules/opencode-*-*/bin/opencode"))
         return (
             executable,

@@ -11,6 +11,9 @@ PYTHON = {
 from collections import UserDict
 import os; from io import open
 def save(): open(1)
+def outer():
+    def inner(): ...
+    return inner  # breaks
 def home(): os.getcwd()  # breaks
 def net(gross): ...
 def tare(): ...
@@ -47,6 +50,7 @@ PYTHON_EDITS = {
     "def net(gross)": "def net(gross, rate)",
     "round_up(weight)": "round_up(weight, step=1)",
     "def mean(rows): ...": "from statistics import mean",
+    "def inner": "def nested",
     "def total": "def sum_of",
     "self.label": "self.caption",
     "angle=0": "degrees=0",

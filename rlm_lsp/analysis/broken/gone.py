@@ -36,10 +36,11 @@ class Gone:
         if loss.is_alias and not self._was_passed_on(loss):
             yield from self._left_without_import(loss)
             return
-        paths = {path for path in program.paths_holding(searched_word(loss.name)) if self._is_kin(path, home)}
+        holders = [home.path] if loss.is_local else program.paths_holding(searched_word(loss.name))
+        paths = {path for path in holders if self._is_kin(path, home)}
         if loss.is_alias:
             paths &= {home.path, *program.paths_holding(module_word(home.path))}
-        is_last = not program.definitions_named(loss.name) and loss.name not in BUILT_IN_METHODS
+        is_last = not loss.is_local and not program.definitions_named(loss.name) and loss.name not in BUILT_IN_METHODS
         for file in program.files(self._reading.allowed(loss.name, paths, *loss.key[-2:-1], module_word(home.path))):
             for node in _uses_in(file, loss.name):
                 if is_found(program.resolve(node)):

@@ -22,6 +22,11 @@ class Loss(NamedTuple):
         return self.key[-1]
 
     @property
+    def is_local(self) -> bool:
+        declaration = self.declarations[0]
+        return bool(declaration.scope.function) and not (declaration.parent and declaration.parent.kind in _HOLDERS)
+
+    @property
     def is_alias(self) -> bool:
         return all(declaration.kind in ALIAS_KINDS for declaration in self.declarations)
 
@@ -43,7 +48,7 @@ def losses_of(old: File, new: File | None) -> list[Loss]:
         for key, found in before.items()
         if key not in now
         and found[0].kind not in ("constructor", "namespace")
-        and (key[:-1] in kept_holders or not any(it.kind in MEMBER_HOLDERS for it in before.get(key[:-1], ())))
+        and (key[:-1] in kept_holders or all(it.kind == "namespace" for it in before.get(key[:-1], ())))
     ]
 
 
@@ -58,18 +63,22 @@ def new_signatures(old: File, new: File) -> list[NewSignature]:
 
 
 def _by_key(file: File) -> dict[Key, list[Declaration]]:
-    """All that other files could name."""
+    """All that other files could name, and the nested definitions that an outline lists."""
     found: dict[Key, list[Declaration]] = {}
     for number in range(len(file.tables.declarations)):
         declaration = file.declaration(number)
         if not declaration.name or declaration.kind in ("parameter", "type_parameter", "extension"):
             continue
         holders = [scope.declaration for scope in declaration.scope.outward()][-2::-1]
-        if all(holder and holder.kind in _HOLDERS for holder in holders):
+        if all(holder and holder.kind in _HOLDERS for holder in holders) or _is_nested(declaration):
             names = (_holder_name(holder) for holder in holders if holder)
             owner = [_type_name(declaration.owner.source)] if declaration.owner else []
             found.setdefault((*filter(None, names), *owner, declaration.name), []).append(declaration)
     return found
+
+
+def _is_nested(declaration: Declaration) -> bool:
+    return declaration.kind in ("function", "class") and declaration.symbol is not None
 
 
 def _holder_name(holder: Declaration) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from rlm_lsp.analysis.broken.losses import Loss
 from rlm_lsp.analysis.broken.reading import Reading, module_word
-from rlm_lsp.analysis.program import Program
+from rlm_lsp.analysis.program import File, Program
 from rlm_lsp.analysis.statements import MAX_CODE_CHARS
 from rlm_lsp.analysis.uses import Use
 from rlm_lsp.base.text import split_lines
@@ -23,7 +23,7 @@ def texts_spelling(program: Program, loss: Loss, reading: Reading) -> Iterator[U
     name, home = re.escape(loss.name), loss.declarations[0].file.path
     qualifier = loss.key[-2] if loss.key[1:] else module_word(home)
     namesakes = program.definitions_named(loss.name)
-    if any(qualifier in (found.symbol.owner, module_word(found.path)) for found in namesakes):
+    if loss.is_local or any(qualifier in (found.symbol.owner, module_word(found.path)) for found in namesakes):
         return
     anywhere = [rf"(?<![\w-]){re.escape(qualifier)}(?:\.|::?|[#@]|\\+){name}(?![\w-])"]
     in_templates = []
@@ -74,7 +74,7 @@ def _is_template(program: Program, path: str) -> bool:
 
 
 def _matches(program: Program, path: str, pattern: re.Pattern[str]) -> Iterator[Use]:
-    """In code, only those within strings."""
+    """In code, only those within strings that are no prose."""
     if not pattern.search(text := program.text(path)):
         return
     is_code = holds_code(program.catalog.files[path].language) and not _is_template(program, path)
@@ -82,7 +82,12 @@ def _matches(program: Program, path: str, pattern: re.Pattern[str]) -> Iterator[
     for number, line in enumerate(split_lines(text), 1):
         for found in pattern.finditer(line):
             start, end = (len(line[:at].encode(errors="replace")) for at in found.span())
-            if not file or file.string_around(file.lines.offset(number, end - 1)):
+            if not file or _is_in_a_name(file, file.lines.offset(number, end - 1)):
                 enclosing = next(reversed(program.outline(path).enclosing(number)), None)
                 yield Use(path, number, start, end, "use", "text", "", enclosing, line.strip()[:MAX_CODE_CHARS])
                 break
+
+
+def _is_in_a_name(file: File, offset: int) -> bool:
+    string = file.string_around(offset)
+    return string is not None and len(file.text(string).split()) <= 2
