@@ -165,6 +165,7 @@ def _through_call(program: Program, step: Step, call: Node, part: Node) -> bool:
     value = part.children[0] if part.kind == "labeled" else part
     filled = (pair for function in functions_called(program, call) for pair in filled_by(function, call))
     ours = [found for given, found in filled if given is value and found and not found.file.is_library]
+    ours = [parameter for parameter in ours if not (parameter.parent and parameter.parent.kind == "macro")]
     step.carriers += [twin for parameter in ours for twin in _with_bodies(program, parameter)]
     if ours and not (step.is_looked_up and not others and is_used):
         return False

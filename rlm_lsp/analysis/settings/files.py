@@ -11,7 +11,8 @@ from rlm_lsp.syntax.formats import family_of, holds_code
 LONGEST_LINE = 400
 
 _COMMENT = re.compile(r"\s*(?:#|;|//|<!--|--|\{#|\{\{--)")
-_TOKEN = re.compile(r"[A-Za-z_][\w-]*(?:[.:][A-Za-z_][\w-]*)*")
+_MANUAL_PAGE = re.compile(r"\.[1-8]$")
+_TOKEN = re.compile(r"(?<![\w/-])(?<!\S#)-{0,2}([A-Za-z_][\w-]*(?:[.:][A-Za-z_][\w-]*)*)")
 _STARTS_WITH_KEY = re.compile(r"""[\s#;/-]*["']?([\w.-]+)["']?\s*[:=]""")
 
 
@@ -33,14 +34,14 @@ def lines_naming(program: Program, key: str) -> Iterator[FileLine]:
     for path in paths_with(program, last, words[0]):
         language = program.catalog.files[path].language
         is_template = family_of(language) == "template" or path.endswith(".blade.php")
-        if (holds_code(language) and not is_template) or family_of(language) in ("document", "style"):
+        if (
+            (holds_code(language) and not is_template)
+            or family_of(language) in ("document", "style")
+            or _MANUAL_PAGE.search(path)
+        ):
             continue
         for number, text in enumerate(program.text(path).split("\n"), 1):
-            if (
-                not spelling.search(text)
-                or len(text) > LONGEST_LINE
-                or (_COMMENT.match(text) and "=" not in text and ": " not in text)
-            ):
+            if not spelling.search(text) or len(text) > LONGEST_LINE or _is_prose(text):
                 continue
             tokens = [*_TOKEN.findall(text), *placeholders_in(text)]
             own_key = "" if is_template else _key_at(program, path, number, text)
@@ -50,6 +51,11 @@ def lines_naming(program: Program, key: str) -> Iterator[FileLine]:
                 others = [] if is_template else placeholders_in(text) if is_its_key else [own_key] if is_filled else []
                 others = [other for other in others if squashed(other) not in ("", wanted)]
                 yield FileLine(path, number, text.strip(), is_template, bool(_COMMENT.match(text)), others)
+
+
+def _is_prose(line: str) -> bool:
+    """Tells whether it is a comment, and not a setting that is commented out."""
+    return bool(_COMMENT.match(line)) and "=" not in line and ": " not in line and len(line.split()) > 3
 
 
 def _key_at(program: Program, path: str, line: int, text: str) -> str:

@@ -44,6 +44,9 @@ _COPY, _INTO_FIELD, _DERIVED, _REACH = 0.15, 0.5, 1.1, 3.0
 _MANY_READS = 12
 SHORT_DEFINITION_BYTES = 300
 
+_VAGUE_WORDS = {"value", "default", "get", "config", "data"}
+_LOGGING = re.compile(r"(?:\w+Log|\w+_log|log_\w+|Log::\w+)\(")
+
 Role = Literal["default", "effect", "passing"]
 
 
@@ -113,9 +116,10 @@ class _Search:
 
     def spell(self, key: str, distance: float, home: File | None = None, *, is_asked: bool = False) -> None:
         """Queues what spells a key. Code in another language than its `home` is less likely to mean it."""
-        if not words_in(key) or squashed(key) in self._keys or not KEYS.allows(len(self._keys)):
+        sections = ".".join(map(squashed, segments_of(key)))
+        if not words_in(key) or sections in self._keys or not KEYS.allows(len(self._keys)):
             return
-        self._keys.add(squashed(key))
+        self._keys.add(sections)
         family_at = self._program.family_at
         for node, doubt in mentions_of(self._program, key, may_have_prefix=is_asked):
             if node.declaration and node.file is home:
@@ -124,6 +128,9 @@ class _Search:
                 doubt += bool(home and family_at(home.path) != family_at(node.file.path)) * NEAR
                 is_sure = doubt < NAMESAKE
                 self.spellings.update({key: None} if doubt < NEAR and len(words_in(key)) > 1 else {})
+                if is_asked and not doubt and node.kind == "string" and is_key(node.text) and "." in node.text:
+                    # A variable's name does not say where its sections end, and this key does.
+                    self.spell(node.text, distance)
                 self.queue(node, distance + doubt, is_key=node.kind == "string", is_home=is_sure, is_sure=is_sure)
         for at, found in enumerate(lines_naming(self._program, key)):
             use = Use(found.path, found.line, 0, 0, "use", "text", "", None, found.text)
@@ -222,8 +229,12 @@ class _Search:
         for carrier in step.carriers:
             is_apart = not is_local(carrier) and not speaks_of_settings(context_of(carrier.node))
             is_home = pending.is_home and not step.derivations and carrier.kind != "parameter"
+            is_alike = is_local(carrier) or bool(
+                (set(words_in(carrier.name)) - _VAGUE_WORDS) & set(words_in(node.text))
+            )
+            is_home &= is_spelt or pending.is_key or is_alike or carrier.kind in FUNCTION_KINDS
             is_home &= role == "default" or step.is_key or (is_in_loader if is_local(carrier) else not is_apart)
-            further = (is_apart and not is_home) * _INTO_FIELD
+            further = (not is_local(carrier) and not is_home) * _INTO_FIELD
             self._open(carrier, pending._replace(distance=distance + further, is_key=step.is_key, is_home=is_home))
         for key in filter(is_key, step.keys) if (distance < NEAR and is_in_loader) or step.whole else ():
             if role == "default" or speaks_of_settings(key):
@@ -256,6 +267,8 @@ class _Search:
                 continue
             is_plain = verdict == POSSIBLE and not speaks_of_settings(context_of(node))
             doubt = is_plain * (NAMESAKE if not is_rare else 2 * LIKELY if has_sure else LIKELY)
+            # A call of a base's `getValue` may run the getter of any other setting.
+            doubt += NAMESAKE * (verdict.certainty == "indirect" and set(words_in(carrier.name)) <= _VAGUE_WORDS)
             if not _is_write(node):
                 is_home = since.is_home and not doubt
                 self.queue(
@@ -281,7 +294,7 @@ class _Search:
         """Returns whether it is a place worth going on from."""
         node, file = pending.node, pending.node.file
         code, lines = excerpt_of(node, whole, is_default=role == "default")
-        if is_logging(code):
+        if is_logged := is_logging(code) or bool(_LOGGING.match(code)):
             pending = pending._replace(distance=pending.distance + FAR)
         if decides:
             code, lines = with_first_steps(file, code, lines)
@@ -302,7 +315,7 @@ class _Search:
                         role,
                         constant.node if constant.kind in FUNCTION_KINDS else None,
                     )
-        return not is_logging(code)
+        return not is_logged
 
 
 def _is_write(node: Node) -> bool:

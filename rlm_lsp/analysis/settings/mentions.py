@@ -64,7 +64,7 @@ def _whole_mentions(program: Program, key: str, words: Words) -> list[Mention]:
             doubt = SURE
         elif is_at_home:
             is_foreign = families and program.family_at(node.file.path) not in families
-            doubt = NAMESAKE if len(words) == 1 else 3 * LIKELY if is_foreign else LIKELY
+            doubt = NAMESAKE if len(words) == len(words_in(spelt)) == 1 else 3 * LIKELY if is_foreign else LIKELY
         else:
             doubt = NAMESAKE + (not is_exact) / 2
         found.append(Mention(node, doubt))
@@ -75,17 +75,18 @@ def _tail_mentions(program: Program, head: Words, tail: Words, is_section: bool)
     section = head[-1].removesuffix("s")
     scored = []
     # One word is too common to look for by itself.
-    for node, _ in _spelling(program, tail, section if len(tail) == 1 and (is_section or head[1:]) else ""):
+    for node, spelt in _spelling(program, tail, section if len(tail) == 1 and (is_section or head[1:]) else ""):
         if node.declaration and is_local(node.declaration):
             continue
         context = context_of(node)
         is_in_section, is_at_home = section in squashed(context), speaks_of_settings(context)
+        is_rare = len(tail) > 1 or len(words_in(spelt)) > 1
         is_under_prefix = not is_section and len(head) == 1 and node.declaration is not None
-        if is_in_section and (is_at_home or len(tail) > 1):
+        if is_in_section and (is_at_home or is_rare):
             scored.append(Mention(node, SURE if is_at_home else LIKELY))
-        elif is_at_home and (len(tail) > 1 or is_under_prefix):
+        elif is_at_home and (is_rare or is_under_prefix):
             scored.append(Mention(node, 2 * LIKELY))
-        elif len(tail) > 1:
+        elif is_rare:
             scored.append(Mention(node, NAMESAKE))
     # Each section may have a field of this name, and only one of them is meant.
     is_placed = any(doubt == SURE and node.declaration for node, doubt in scored)
@@ -105,7 +106,9 @@ def context_of(node: Node) -> str:
         names = [owner.name for owner in owners] + [
             found.name for around in node.ancestors() if (found := around.declaration)
         ]
-        return " ".join([*file.path.split("/")[-2:], *names, *marks, *bases, *keys_around(node)])
+        return " ".join(
+            [*file.path.split("/")[-2:], node.text if is_tag else "", *names, *marks, *bases, *keys_around(node)]
+        )
     start = max(node.start if node.kind == "member" else (node.parent or node).start, node.end - 2 * RECEIVER_CHARS)
     before = file.text((start, node.word[0] if node.word else node.start))
     return f"{before} {file.path.rpartition('/')[2]}"

@@ -17,7 +17,7 @@ Words = tuple[str, ...]
 _WORD = re.compile(r"[A-Z]+(?![a-z])\d*|[A-Z]?[a-z]+\d*|\d+")
 _KEY = r"[A-Za-z_][\w-]*(?:(?:[./]|::?)[A-Za-z_][\w-]*)*"
 _WHOLE_KEY = re.compile(rf"-{{0,2}}({_KEY})=?")
-_PLACEHOLDER = re.compile(r"(?:\$\{\??|%env\((?:\w+:)*|\$(?=[A-Z]))([A-Za-z_][\w.-]*)")
+_PLACEHOLDER = re.compile(r"(?:\$\{\??|#\{@|%env\((?:\w+:)*|\$(?=[A-Z]))([A-Za-z_][\w.-]*)")
 _TAG = re.compile(rf'(?:^| )(?!\w*(?i:default|usage|help|desc|valid|doc|comment|binding))\w+:"({_KEY})[,"]')
 _FLAG = re.compile(r"(?:-\w[, |]+)?--([\w-]+)(?:[ =][<\[A-Z]\S*|/--[\w-]+)?")
 _ABOUT_SETTINGS = re.compile(

@@ -90,7 +90,12 @@ def find_references(
         distinct(program, definitions) if targets else definitions,
         find_uses(program, name, targets, is_wanted, enough) if is_name else Uses(),
     )
-    if not targets and (wired := wired_by_text(program, unquoted(given))) and not is_name:
+    setting = setting_named(program, unquoted(given), definitions, depth, is_wanted)
+    if (
+        not (targets or (setting and setting.has_default))
+        and (wired := wired_by_text(program, unquoted(given)))
+        and not is_name
+    ):
         found.wired = wired
         found.uses.found = [use for named in wired for use in named.uses if is_wanted(use.path)]
     spelt = {(use.path, use.line) for use in found.uses.found if use.certainty in ("resolved", "indirect")}
@@ -98,8 +103,7 @@ def find_references(
     wired_lines = {(use.path, use.line) for use in by_wiring}
     found.uses.found = [*(use for use in found.uses.found if (use.path, use.line) not in wired_lines), *by_wiring]
     _add_text(workspace, program, found, name if definitions or is_name else unquoted(given), scope, is_name)
-    setting = setting_named(program, unquoted(given), definitions, depth, is_wanted)
-    found.setting = setting if setting and (setting.has_default or not found.wired) else None
+    found.setting = None if found.wired else setting
     if targets:
         namesakes = {it.id for it in program.definitions_named(name)} - {it.id for it in in_code}
         found.has_namesakes = bool(namesakes or found.uses.ruled_out)
