@@ -6,10 +6,11 @@ from rlm_lsp.analysis.broken.find import find_broken
 from rlm_lsp.analysis.broken.model import Breakage
 from rlm_lsp.analysis.program import Definition, Program
 from rlm_lsp.analysis.uses import Use, find_uses
+from rlm_lsp.analysis.wired import renderers_of
 from rlm_lsp.base.limits import Limit
 from rlm_lsp.syntax.formats import holds_code
 from rlm_lsp.syntax.outline import LABEL_KINDS
-from rlm_lsp.tools.changes.files import Differences, find_differences
+from rlm_lsp.tools.changes.files import FILES, Differences, find_differences
 from rlm_lsp.tools.changes.recognition import is_test_code
 from rlm_lsp.tools.changes.repositories import Comparison, comparisons_in
 from rlm_lsp.tools.changes.symbols import Change, outermost
@@ -36,6 +37,8 @@ class Changes:
     breakages: list[Breakage]
     callers: dict[Change, list[Use]]
     """Without those that are broken."""
+    renderers: dict[str, list[Definition]]
+    """For each edited template."""
     tests: LikelyTests
 
 
@@ -59,8 +62,11 @@ def find_changes(workspace: Workspace, program: Program, base: str, path: str) -
     broken = [use for breakage in breakages for use in (*breakage.broken, *breakage.suspects)]
     callers = _callers(workspace, program, found, present, broken)
     added = {definition for change, definition in present.items() if change.kind == "added"}
-    tests = likely_tests(program, paths, list(present.values()), added, broken)
-    return Changes(comparisons, not_compared, found, breakages, callers, tests)
+    compared = paths[: FILES.most]
+    renderers = {path: views for path in compared if (views := renderers_of(program, path))}
+    reached = [*present.values(), *(view for views in renderers.values() for view in views)]
+    tests = likely_tests(program, paths, reached, added, broken)
+    return Changes(comparisons, not_compared, found, breakages, callers, renderers, tests)
 
 
 def _is_code(workspace: Workspace, change: Change) -> bool:

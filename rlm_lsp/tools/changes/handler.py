@@ -50,6 +50,11 @@ def handle(call: Call, params: ChangesParams) -> Reply:
             "broken": [_broken_json(breakage, use) for breakage in found.breakages for use in breakage.broken],
             "suspects": [_broken_json(breakage, use) for breakage in found.breakages for use in breakage.suspects],
             "callers": _callers_json(found),
+            "renderers": [
+                symbol_json(*view) | {"template": template}
+                for template, views in found.renderers.items()
+                for view in views
+            ],
             "otherFiles": [{"path": file.path, "change": file.label} for file in differences.other_files],
             "tests": tests,
             "commands": [

@@ -10,13 +10,14 @@ from rlm_lsp.tools.changes.files import Differences
 from rlm_lsp.tools.changes.find import Changes
 from rlm_lsp.tools.changes.repositories import is_range
 from rlm_lsp.tools.changes.symbols import Change, outermost
-from rlm_lsp.tools.phrasing import join_lines, lines_that_fit, plural
+from rlm_lsp.tools.phrasing import join_lines, lines_that_fit, name_of, plural
 from rlm_lsp.tools.references.find import is_aside
 from rlm_lsp.tools.unsearched import some_of
 from rlm_lsp.tools.use_lines import COUNT, FILES, NAMES, use_rows
 
 DEFAULT_CHARS = 3000
 MOVES_SHOWN = 5
+RENDERERS_SHOWN = 6
 
 _KINDS = ("signature", "removed", "body", "added")
 _NAMES_FOR_A_KIND = (1000, 80, 40, 12, 3, 1)
@@ -148,6 +149,16 @@ def _caller_lines(found: Changes, detail: _Detail) -> Iterator[str]:
             yield from _by_certainty(source, detail.breaking if is_breaking else detail.others)
         if is_breaking:
             yield from (row.text for row in use_rows(tests, min(detail.others, FILES if len(tests) > 5 else NAMES)))
+    yield from _renderer_lines(found)
+
+
+def _renderer_lines(found: Changes) -> Iterator[str]:
+    for template, views in found.renderers.items():
+        yield f"== renders {template}"
+        for path, symbol in views[:RENDERERS_SHOWN]:
+            yield f"{path} {name_of(symbol)} L{symbol.name_line}" if symbol.name else f"{path} (top level)"
+        if views[RENDERERS_SHOWN:]:
+            yield f"and {len(views) - RENDERERS_SHOWN:,} more"
 
 
 def _by_certainty(uses: list[Use], detail: int) -> Iterator[str]:
