@@ -86,11 +86,11 @@ class _Check:
         self._renamed: dict[Declaration, None] = {}
         self._aliases: list[Declaration] = []
         for (path, offset), before in places.items():
-            declared = [node.declaration for node in before.nodes if node.declaration]
+            is_declared = any(node.declaration in family for node in before.nodes)
             for found in filter(None, (node.declaration for node in self._nodes_at(path, offset))):
                 if found.kind in ALIAS_KINDS:
                     self._aliases.append(found)
-                elif any(old in family or "embedded" in old.flags for old in declared):
+                elif is_declared:
                     self._renamed[found] = None
         paths = {path for path, _ in places}
         is_open = not all(is_local(found) or found.kind == "parameter" for found in self._renamed)
@@ -104,8 +104,9 @@ class _Check:
         return file.words_at(offset) if (file := self._after.file(path)) else []
 
     def _is_new(self, declaration: Declaration) -> bool:
-        word = declaration.node.word
-        return bool(word) and any((declaration.file.path, at) in self._places for at in range(*(word or (0, 0)))[:3])
+        """Whether its word was edited. That may start with a sigil, and an embedded field has its type's."""
+        named = declaration.value if "embedded" in declaration.flags and declaration.value else declaration.node
+        return any((declaration.file.path, offset) in self._places for offset in range(*named.word or (0, 0)))
 
     def run(self) -> None:
         names = {declaration.name for declaration in (*self._renamed, *self._aliases)}
@@ -143,7 +144,7 @@ class _Check:
         if other.file is not declaration.file or (other.kind == "export") != (declaration.kind == "export"):
             return False
         if other.scope is declaration.scope:
-            return True
+            return owners(self._after, declaration) == owners(self._after, other)
         # A function's body may be a scope of its own, in which a parameter's name still can't be declared again.
         inner, outer = sorted((declaration, other), key=lambda found: -len(list(found.scope.outward())))
         if not outer.scope.function or inner.scope.function is not outer.scope.function:

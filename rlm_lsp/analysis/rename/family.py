@@ -1,6 +1,7 @@
 """The declarations that must keep one name: twins, constructors, bases and overrides, and their parameters."""
 
 from collections.abc import Iterable, Iterator
+from functools import cache, partial
 
 from rlm_lsp.analysis.program import File, Program
 from rlm_lsp.analysis.rename.names import word_of
@@ -21,6 +22,7 @@ class Family:
         """`files` are those that spell the name."""
         self._program, self._files = program, files
         self.declarations: dict[Declaration, None] = {}
+        self._target_for = cache(partial(target_for, program))
 
     def __contains__(self, declaration: object) -> bool:
         return declaration in self.declarations
@@ -68,6 +70,8 @@ class Family:
         language, both = self._program.language(other.file), (declaration, other)
         if other.kind in (*ALIAS_KINDS, "extension") or any(language.has_overloads(found) for found in both):
             return False
+        if owners(self._program, declaration) != owners(self._program, other):
+            return False  # Methods that are written outside their types share the file's scope.
         if other.file.language == "python":
             return True
         is_same_side = ("static" in declaration.flags) == ("static" in other.flags)
@@ -93,7 +97,7 @@ class Family:
             if "assigned" in first.flags and self._inherits(first, second):
                 return True
             is_promised = second.parent and second.parent.kind == "interface" and first.node.word
-            if is_promised and target_for(program, first).serves(first, second):
+            if is_promised and self._target_for(first).serves(first, second):
                 return True
         return False
 

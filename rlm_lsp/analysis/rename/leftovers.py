@@ -18,6 +18,7 @@ from rlm_lsp.resolve.search.references import find_references
 from rlm_lsp.resolve.search.verdicts import target_for
 from rlm_lsp.syntax.categories import category_of
 from rlm_lsp.syntax.formats import family_of, holds_code
+from rlm_lsp.wiring import graph
 from rlm_lsp.workspace.contents import Trait
 
 MAX_CODE_CHARS = 160
@@ -47,6 +48,7 @@ def leftovers(program: Program, family: Family, words: Words, files: list[File])
     if not is_local(first) and first.kind not in ("parameter", "import"):
         found += _outside_code(program, word_of(first.name), "template")
         found += _derived(program, family)
+        found += _wired(program, family, words)
         found += _unread(program, word_of(first.name), first)
     for file in files:
         found += _around_embedded_code(file, first)
@@ -153,6 +155,24 @@ def _derived(program: Program, family: Family) -> Iterator[Left]:
         for file in program.files(TEXT_FILES.take(program.paths_holding(stem), word=stem) * (not _is_plain(stem))):
             quoted = (node for node in file.nodes_with_text(stem) if node.kind == "string")
             yield from (left_at(file, (node.start, node.end), "derived") for node in quoted)
+
+
+def _wired(program: Program, family: Family, words: Words) -> Iterator[Left]:
+    """What a convention ties to the name within a longer word, as in `price__gte` or `findByPrice`."""
+    letters = _letters(word_of(next(iter(family.declarations)).name))
+    seen = {(word.file.path, word.file.lines.line_of(word.span[0])) for word in words.ours}
+    for declaration in (found for found in family.declarations if found.kind in ("field", "property")):
+        for mention in graph.all_mentions_of(program, declaration):
+            if not (node := mention.node) or letters not in _letters(node.file.line_text(mention.line)):
+                continue
+            start = node.file.lines.offset(mention.line, mention.column)
+            spelt = node.file.text((start, start + mention.end_column - mention.column))
+            if spelt != declaration.name or (mention.path, mention.line) not in seen:
+                yield left_at(node.file, (start, start), "derived")
+
+
+def _letters(text: str) -> str:
+    return text.lower().replace("_", "")
 
 
 def _unread(program: Program, word: str, first: Declaration) -> Iterator[Left]:

@@ -13,7 +13,7 @@ from rlm_lsp.analysis.rename.conflicts import check_conflicts
 from rlm_lsp.analysis.rename.family import Family
 from rlm_lsp.analysis.rename.leftovers import left_at, leftovers
 from rlm_lsp.analysis.rename.names import checked_stem, stem_of, word_of
-from rlm_lsp.analysis.rename.plan import Edit, Left, Move, Plan, RefusalError
+from rlm_lsp.analysis.rename.plan import Move, Plan, RefusalError
 from rlm_lsp.analysis.rename.subject import Subject
 from rlm_lsp.analysis.rename.words import edit_of, is_local, read_words
 from rlm_lsp.ir.nodes import Declaration
@@ -22,13 +22,9 @@ from rlm_lsp.resolve.definitions import definition_of
 from rlm_lsp.resolve.hierarchy import is_member
 from rlm_lsp.resolve.search.references import MAX_BYTES
 from rlm_lsp.syntax.formats import is_extracted
-from rlm_lsp.wiring import graph
 from rlm_lsp.workspace.workspace import Workspace
 
 RIVALS_NAMED = 8
-
-_WIRED_BY_NAME = ("string", "template", "job")
-"""The kinds of wiring in which a text names a definition. A route or an event may have the same name by chance."""
 
 
 def plan_rename(workspace: Workspace, program: Program, subject: Subject, new_name: str) -> Plan:
@@ -46,15 +42,12 @@ def plan_rename(workspace: Workspace, program: Program, subject: Subject, new_na
     left[:0] = (left_at(word.file, word.span, "unread") for word in words.ours if word.file in notebooks)
     ours = [word for word in words.ours if word.file not in notebooks]
     check_conflicts(workspace, program, family, ours, new_stem)
-    edits = {(edit := edit_of(word, new_stem)[0])[:3]: edit for word in ours}
-    wired = [edit for edit in _wired_edits(workspace, program, family, new_stem) if edit[:3] not in edits]
-    edits |= {edit[:3]: edit for edit in wired}
     return Plan(
         subject.label,
         stem_of(first.name),
         new_stem,
-        sorted(edits.values()),
-        [line for line in left if not _is_edited(line, edits)],
+        sorted(edit_of(word, new_stem)[0] for word in ours),
+        left,
         _related(subject, family),
         list(dict.fromkeys(move for found in family.declarations for move in _moves(found, new_stem))),
     )
@@ -88,26 +81,6 @@ def _related(subject: Subject, family: Family) -> list[str]:
     members = (found for found in family.declarations if is_member(found) and found.kind != "constructor")
     ids = (definition.id for definition in map(definition_of, members) if definition)
     return sorted({found for found in ids if "~" not in found} - {_id_of(subject.declarations[0])})
-
-
-def _is_edited(left: Left, edits: dict[tuple[str, int, int], Edit]) -> bool:
-    return left.reason != "library" and left[:3] in edits
-
-
-def _wired_edits(workspace: Workspace, program: Program, family: Family, new_stem: str) -> Iterator[Edit]:
-    """Texts that a convention resolves to the family by its name, as a task's dotted path is."""
-    for declaration in family.declarations:
-        old = declaration.name.encode()
-        for kind, path, line, column, end_column, certainty, *_ in graph.all_mentions_of(program, declaration):
-            if certainty != "resolved" or kind not in _WIRED_BY_NAME:
-                continue
-            source = workspace.read(path)
-            text = source.excerpt(line, line).encode(errors="replace")[column:end_column].rstrip(b"\"'")
-            start = len(text) - len(old)
-            is_named = text.endswith(old) and text[max(start - 1, 0) : start] in b".:@#\"'"
-            is_code = (file := program.file(path)) and file.code[file.lines.offset(line, column + start)] == old[0]
-            if is_named and not is_code and not source.is_masked and not is_extracted(source.language):
-                yield Edit(path, line, column + start, column + len(text), declaration.name, new_stem)
 
 
 def _moves(declaration: Declaration, new_stem: str) -> Iterator[Move]:

@@ -8,12 +8,12 @@ from rlm_lsp.analysis.program import File, Program
 from rlm_lsp.analysis.rename.family import Family
 from rlm_lsp.analysis.rename.names import stem_of, word_of
 from rlm_lsp.analysis.rename.plan import Edit, Reason
+from rlm_lsp.analysis.rename.strings import named_by_string
 from rlm_lsp.base.lines import Span
 from rlm_lsp.ir.nodes import Declaration, Node
 from rlm_lsp.ir.vocabulary import ALIAS_KINDS
 from rlm_lsp.resolve.hierarchy import is_member
-from rlm_lsp.resolve.interface import Lookup
-from rlm_lsp.resolve.names import local_declarations, top_level
+from rlm_lsp.resolve.names import local_declarations
 from rlm_lsp.resolve.search.verdicts import Target, target_for
 from rlm_lsp.resolve.values import UNKNOWN, candidates_in
 
@@ -80,7 +80,7 @@ class _Reader:
 
     def _read_unlowered(self, file: File, span: Span) -> None:
         if file.comment_around(span[0]) or file.string_around(span[0]):
-            if self._is_in_export_list(file, span):
+            if any(found in self._family for found in named_by_string(self._program, file, span)):
                 self.words.ours.append(Word(file, span, []))
             else:
                 self.words.prose.append((file, span))
@@ -97,23 +97,13 @@ class _Reader:
             return file is first.file and holder.node.start <= span[0] < holder.node.end
         return self._program.family_at(file.path) == self._target.family
 
-    def _is_in_export_list(self, file: File, span: Span) -> bool:
-        """Whether it is an entry of Python's `__all__`, in a module where the name is ours."""
-        if file.language != "python" or b"__all__" not in file.source:
-            return False
-        for string in file.nodes_with_text(self._stem):
-            if string.kind == "string" and string.start <= span[0] < string.end and not string.scope.parent:
-                statements = (node for node in string.ancestors() if node.kind in ("define", "assign", "call"))
-                if any(file.source.startswith(b"__all__", statement.start) for statement in statements):
-                    found = top_level(self._program, file.top, Lookup(self._stem, file))
-                    return any(candidate.declaration in self._family for candidate in candidates_in(found))
-        return False
-
     def _judge(self, node: Node) -> Reason | bool:
         """True if it is to be edited, and False if it means something else."""
         program, family, declared = self._program, self._family, node.declaration
         if declared in family:
-            self.joined += self._certain(node) if node.kind == "labeled" else []
+            # An object's entry, or an assignment to a member, may also fill a member of a type.
+            filled = self._certain(node) if node.kind in ("labeled", "member") else []
+            self.joined += (found for found in filled if stem_of(found.name) == self._stem)
             return True
         if self._first.kind == "import":
             return node.kind == "name" and self._first in local_declarations(program.language(node.file), node)
