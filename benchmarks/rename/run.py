@@ -2,8 +2,9 @@
 
 python -m benchmarks.rename.run ROOT --source FOLDER --suffix .go -- go vet ./...
 
-Each rename is planned on the unchanged project. Several are then checked together, and a group that fails is halved until
-each failure stands alone. ROOT is copied and not changed. The command runs the project's code, so choose one that you trust.
+Each rename is planned on the unchanged project. Several are then checked together, and a group that fails is halved
+until each failure stands alone. ROOT is copied and not changed. The command runs the project's code, so choose a
+project that you trust.
 """
 
 import argparse

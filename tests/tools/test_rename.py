@@ -61,7 +61,8 @@ SAMPLES = {
         "java/Use.kt": "package p\nfun use(): «Shelf» = «Shelf»()\n",
     },
     ("Pail.litres", "amount"): {
-        "kt/Pail.kt": "package k\ndata class Pail(val «litres»: Int)\nfun f() = Pail(«litres» = 1).copy(«litres» = 2).«litres»\n"
+        "kt/Pail.kt": "package k\ndata class Pail(val «litres»: Int)\n"
+        "fun f() = Pail(«litres» = 1).copy(«litres» = 2).«litres»\n"
     },
     ("IGate.Swing", "Turn"): {
         "cs/Gate.cs": "interface IGate { void «Swing»(); }\n"
@@ -84,7 +85,8 @@ SAMPLES = {
         "function f($grain) { return $this->«grain|corn» + $grain + new Sack(«grain|corn»: 1); } }\n"
     },
     ("Hen.eggs", "clutch"): {
-        "rb/hen.rb": "class Hen\n  attr_accessor :«eggs»\n  def lay\n    @«eggs» = 1\n    self.«eggs» = «eggs»\n  end\nend\n"
+        "rb/hen.rb": "class Hen\n  attr_accessor :«eggs»\n"
+        "  def lay\n    @«eggs» = 1\n    self.«eggs» = «eggs»\n  end\nend\n"
     },
     ("Cow.fed?", "full?"): {"rb/cow.rb": "class Cow\n  def «fed?»; end\n  def fed; «fed?»; end\nend\n"},
 }
@@ -94,6 +96,7 @@ OTHERS = {
     'def run(any):\n    any.getUpdatedAt()\n    getattr(any, "getUpdatedAt")\n    # See getUpdatedAt.\n'
     "def either(flag):\n    (Farm() if flag else Ranch()).reap()\nclass Ranch:\n    def reap(self): ...\n",
     "left/page.twig": "{{ farm.updatedAt }}\n{{ farm.getUpdatedAt() }}\n",
+    "left/built.py": 'def visit_loop(): ...\ndef visit(kind): globals()[f"visit_{kind}"]()\n',
     "left/.env": "HOOK=getUpdatedAt\n",
     "refused.py": "import json\nRATE = 1\ndef cost(price):\n    extra = 2\n    return len(price) * RATE + extra\n"
     "class Coder(json.JSONEncoder):\n    def default(self, o): return super().default(o)\n    def __len__(self): ...\n"
@@ -174,6 +177,7 @@ def test_what_is_left_is_listed(editor):
         "left/farm.py:7 comment",
     ]
     assert "either L9: (Farm() if flag else Ranch()).reap() (shared)" in rename(editor, "Farm.reap", "mow")["text"]
+    assert [line["reason"] for line in rename(editor, "visit_loop", "enter")["left"]] == ["derived"]
     assert "git mv -- java/Shelf.java java/Rack.java" in rename(editor, "Shelf", "Rack")["text"]
 
 

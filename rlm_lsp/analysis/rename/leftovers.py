@@ -22,9 +22,11 @@ from rlm_lsp.wiring import graph
 from rlm_lsp.workspace.contents import Trait
 
 MAX_CODE_CHARS = 160
-TEXT_FILES = Limit(500, "Only {most} of the {count} files that spell {word} and hold no code were read.")
+TEXT_FILES = Limit(500, "Only {most} of the {count} files that spell {word} were searched for lines to check.")
 
 _ACCESSOR = re.compile(r"(?:get|set|is|has|scope)_?([A-Za-z]\w*?)(?:Attribute)?")
+_START_OF_A_NAME = rb"""["'`:](%s)(?:[$#]?\{|%%s|\$\w|["'] *[+.])"""
+_END_OF_A_NAME = rb"""(?:\}|%%s|[+.] *["'])(%s)["'`]"""
 _BEFORE_A_REFERENCE = re.compile(r"(?:\S[.#]|::|->|[`:@$]|\{\{ *|\{@\w+ +|@param +(?:\S+ +)?|:param +)$")
 _AFTER_A_REFERENCE = re.compile(r"[(`]|\.\w|::| *\}\}")
 
@@ -48,6 +50,7 @@ def leftovers(program: Program, family: Family, words: Words, files: list[File])
     if not is_local(first) and first.kind not in ("parameter", "import"):
         found += _outside_code(program, word_of(first.name), "template")
         found += _derived(program, family)
+        found += _put_together(program, family)
         found += _wired(program, family, words)
         found += _unread(program, word_of(first.name), first)
     for file in files:
@@ -155,6 +158,20 @@ def _derived(program: Program, family: Family) -> Iterator[Left]:
         for file in program.files(TEXT_FILES.take(program.paths_holding(stem), word=stem) * (not _is_plain(stem))):
             quoted = (node for node in file.nodes_with_text(stem) if node.kind == "string")
             yield from (left_at(file, (node.start, node.end), "derived") for node in quoted)
+
+
+def _put_together(program: Program, family: Family) -> Iterator[Left]:
+    """Strings from which a function's name may be built, as `visit_loop` is from `f"visit_{kind}"`."""
+    functions = [found for found in family.declarations if found.kind == "function"]
+    name = word_of(functions[0].name) if functions else ""
+    parts = [(name[: cut.end()], _START_OF_A_NAME) for cut in re.finditer(r"(?<=[^\W_])_|[a-z](?=[A-Z])", name)]
+    parts += ((name[cut.start() :], _END_OF_A_NAME) for cut in re.finditer(r"(?<=[^\W_])_", name))
+    for part, template in parts:
+        pattern = re.compile(template % re.escape(part.encode()))
+        paths = [found.file.path for found in functions] + (program.paths_holding(part) if "_" in part else [])
+        for file in program.files(TEXT_FILES.take(paths, word=part)):
+            matches = (match for match in pattern.finditer(file.source) if file.string_around(match.start(1)))
+            yield from (left_at(file, match.span(1), "derived") for match in matches)
 
 
 def _wired(program: Program, family: Family, words: Words) -> Iterator[Left]:
