@@ -29,6 +29,7 @@ def list_routes(program: Program, paths: Iterable[str] | None = None) -> list[Se
     """One for each method and handler. `paths` keeps those that are registered in some files."""
     found = []
     for route in table.all_routes(program) if paths is None else table.routes_in_files(program, paths):
+        handlers: list[tuple[str, Definition | None]]
         handlers = [(it.method, definition_of_region(it.frame.region)) for it in route.handlers]
         place = Mention.at("route", route.place)
         for own, handler in handlers or [("", None)]:

@@ -203,6 +203,11 @@ def test_an_ordinary_value_under_a_secrets_key_stays(path):
     assert masked(path, ORDINARY_SETTINGS[path]) == ORDINARY_SETTINGS[path]
 
 
+def test_a_long_rule_before_a_secrets_key_is_read_at_once():
+    text = f"# {'-' * 80} x password\n"
+    assert mask_secrets(text, "lines") == text
+
+
 def test_a_plain_word_is_a_secret_where_the_key_leaves_no_doubt():
     text = "password: §\napi_token: §\nsecrets:\n  db: §\ntokens:\n  password: §\n"
     assert masked("a.yaml", text.replace("§", "plum")) == text.replace("§", MASK)

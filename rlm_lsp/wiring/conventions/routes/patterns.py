@@ -113,8 +113,7 @@ def _forms(pattern: str, longest: int) -> Iterator[tuple[str, ...]]:
 def _aligned(given: tuple[str, ...], wanted: tuple[str, ...], is_url_open: bool, is_pattern_open: bool) -> Fit | None:
     score, doubt, literals = 0.0, 0.0, 0
     for segment, expected in zip(reversed(given), reversed(wanted), strict=False):
-        is_parameter = _UNKNOWN_PART.fullmatch(expected) is not None
-        if is_parameter:
+        if expected[0] in ("<", HOLE) and not _UNKNOWN_PART.sub("", expected).strip(".-_"):
             score += 0 if expected.endswith("*>") else 1 if segment == HOLE else 0.3
         elif segment == HOLE:
             score, doubt = score - 1, doubt + (0.1 if _GENERIC.fullmatch(expected) else 1)

@@ -116,7 +116,7 @@ def routes_served_by(resolver: Resolver, declaration: Declaration) -> list[Serve
     """For a function, a variable that holds one, or a class of handlers."""
     home, name = declaration.file.path, declaration.name or _label_of(declaration.node)
     owner = declaration.parent.name if declaration.parent and declaration.parent.kind == "class" else ""
-    spellings, found = {declaration.name, name, *([owner, f"{owner}.{name}"] if owner else [])}, []
+    spellings, found = {declaration.name, name, *([owner, f"{owner}.{name}"] if owner else [])}, list[Served]()
     for framework in (it for it in _frameworks(resolver) if it.family == resolver.family_at(home)):
         paths = set(_texts(framework))
         if framework.is_beside_handlers or not name:

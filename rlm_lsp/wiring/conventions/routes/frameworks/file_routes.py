@@ -10,7 +10,7 @@ from rlm_lsp.wiring.conventions.routes.model import Framework, Handler, Mount, R
 from rlm_lsp.wiring.conventions.routes.patterns import VERBS
 from rlm_lsp.wiring.frames import Frame
 
-_BY_VERB = {verb: (verb,) for verb in VERBS}
+_BY_VERB: dict[str, tuple[str, ...]] = {verb: (verb,) for verb in VERBS}
 _LAYOUTS: tuple[tuple[str, str, dict[str, tuple[str, ...]]], ...] = (
     ("next", r"app/(?P<path>(?:.*/)?)route", _BY_VERB),
     ("next", r"app/(?P<path>(?:.*/)?)page", {"default": ("GET",)}),

@@ -75,7 +75,7 @@ class Annotated(Framework):
         return [Handler(Frame(body.node)) for body in bodies or ([] if is_abstract else [method])]
 
     def paths_of(self, mark: Node, *names: str) -> list[str]:
-        given = positional(mark) or [option(mark, "value", "path", *names)]
+        given: list[Node | None] = [*positional(mark)] or [option(mark, "value", "path", *names)]
         return [re.sub(r"\$\{[^}]*\}", HOLE, path) for node in given for path in paths_in(self.resolver, node)]
 
 
