@@ -134,6 +134,8 @@ def _is_message(declared: Declaration) -> bool:
 
 
 def _as_key(token: Token) -> Key | None:
+    if isinstance(token, Text) and token.value in ("GET", "POST", "PUT", "PATCH", "DELETE", "HEAD"):
+        return None  # A request's method selects no route by itself.
     if isinstance(token, Text):
         return token if re.fullmatch(r"[\w$@][\w$@:./-]{1,80}", token.value) and HOLE not in token.value else None
     return token if isinstance(token, Constant | Type) and not token.declaration.file.is_library else None

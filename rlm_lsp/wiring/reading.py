@@ -52,7 +52,7 @@ def argument(call: Node, position: int, *names: str) -> Node | None:
 
 def elements(node: Node | None) -> list[Node]:
     """Those of a list that is written in place, or else the one value."""
-    if node and node.kind in ("list", "tuple"):
+    if node and node.kind in ("list", "tuple", "spread"):
         return [element for child in node.children for element in elements(child)]
     return [node] if node else []
 

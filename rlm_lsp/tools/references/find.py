@@ -155,7 +155,7 @@ def _add_text(workspace: Workspace, program: Program, found: References, text: s
     )
     known = {(it.path, it.line) for it in uses.found} | {(it.path, it.symbol.name_line) for it in found.definitions}
     as_reference = re.compile(_AS_REFERENCE.format(re.escape(text)))
-    writers = [] if is_name or is_defined or lines.files else messages.writers_of(workspace, text, scope)
+    writers = [] if is_name or is_defined or lines.files or found.wired else messages.writers_of(workspace, text, scope)
     for path, line, code, enclosing in writers or lines.matches():
         is_code = is_name and path in unread_code
         if path in unread_code and catalog.files[path].traits & Trait.WORDS_ONLY.value:

@@ -13,9 +13,10 @@ from rlm_lsp.resolve.memo import memoized
 from rlm_lsp.syntax.categories import is_source
 from rlm_lsp.wiring.calls import among, ours_in
 from rlm_lsp.wiring.convention import Convention
-from rlm_lsp.wiring.conventions.routes.arguments import is_lambda, name_of, option, receiver_of
+from rlm_lsp.wiring.conventions.routes.arguments import is_lambda, name_of, option
 from rlm_lsp.wiring.conventions.routes.handlers import frames_of
 from rlm_lsp.wiring.frames import Frame, Link, Mention
+from rlm_lsp.wiring.reading import receiver_of
 from rlm_lsp.wiring.stores import source_holding, uses_of
 
 HOLDERS = Limit(60, "Only {most} of the files that spell `{name}` were searched for a remote procedure.")

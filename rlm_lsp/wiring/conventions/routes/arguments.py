@@ -4,8 +4,10 @@ from collections.abc import Iterable, Iterator
 
 from rlm_lsp.ir.nodes import Declaration, File, Node
 from rlm_lsp.resolve.interface import Resolver
+from rlm_lsp.wiring import reading
 from rlm_lsp.wiring.conventions.routes.patterns import VERBS
 from rlm_lsp.wiring.frames import HOLE, Built
+from rlm_lsp.wiring.reading import elements, receiver_of
 from rlm_lsp.wiring.tokens import texts_of, tokens_of
 
 
@@ -22,10 +24,6 @@ def name_of(node: Node) -> str:
     return node.text
 
 
-def receiver_of(call: Node) -> Node | None:
-    return call.callee.children[0] if call.kind in ("call", "new") and call.callee.kind == "member" else None
-
-
 def positional(call: Node) -> list[Node]:
     given = call.arguments if call.kind in ("call", "new") else ()
     return [argument for argument in given if argument.kind not in ("labeled", "pair")]
@@ -33,25 +31,13 @@ def positional(call: Node) -> list[Node]:
 
 def option(holder: Node, *names: str) -> Node | None:
     """A call's named argument, or an entry of a map, which may be among a call's arguments."""
-    for entry in holder.children:
-        label = entry.text if entry.kind == "labeled" else entry.children[0].text if entry.kind == "pair" else None
-        if label in names and entry.children:
-            return entry.children[-1]
-        if entry.kind == "map" and holder.kind != "map" and (found := option(entry, *names)):
-            return found
-    return None
+    maps = [] if holder.kind == "map" else [given for given in holder.children if given.kind == "map"]
+    return next(filter(None, (reading.option(it, *names) for it in (holder, *maps))), None)
 
 
 def argument(call: Node, position: int, *names: str) -> Node | None:
     given = [node for node in positional(call) if node.kind != "map"]
     return option(call, *names) or (given[position] if position < len(given) else None)
-
-
-def elements(node: Node | None) -> list[Node]:
-    """Those of a list, or else the node itself."""
-    if node and node.kind in ("list", "tuple", "spread"):
-        return [element for child in node.children for element in elements(child)]
-    return [node] if node else []
 
 
 def strings(node: Node | None) -> list[str]:

@@ -24,13 +24,13 @@ from rlm_lsp.wiring.conventions.routes.arguments import (
     name_of,
     option,
     positional,
-    receiver_of,
     string,
     verbs_in,
 )
 from rlm_lsp.wiring.conventions.routes.model import Route
 from rlm_lsp.wiring.conventions.routes.patterns import VERBS, joined, url_of, words_of
 from rlm_lsp.wiring.frames import HOLE, Built, Callback, Frame
+from rlm_lsp.wiring.reading import receiver_of
 from rlm_lsp.wiring.texts import texts_in
 from rlm_lsp.wiring.tokens import enter, entry_of, texts_of, tokens_of
 
@@ -49,7 +49,7 @@ _REQUESTS = re.compile(
 _CLIENTS = re.compile(r"(?i)http|api|client|axios|request|fetch|ajax|agent|rest|^(?:\$|jquery|ky|got|xhr)$")
 _NOT_CLIENTS = re.compile(r"(?i)router$|cache|redis|storage|headers|params|cookies|^(?:fs|os|window|map|path)$")
 _URL_OPTIONS = ("url", "path", "uri", "endpoint")
-_GET_BY_DEFAULT = ("fetch", "$fetch", "useFetch", "WebSocket", "EventSource", "useSWR", "visit")
+_GETS = re.compile(r"(?i)fetch|websocket|eventsource|useswr|visit")
 
 
 class Request(NamedTuple):
@@ -116,13 +116,16 @@ def requests_of(resolver: Resolver, call: Node, frame: Frame, depth: int = 0) ->
         return []
     inner = list(_through_wrapper(resolver, call, frame, depth)) if own.urls and depth < MAX_WRAPPERS else []
     spelt = {word for url in own.urls for word in words_of(url)}
+    if (
+        not own.method
+        and len(call.arguments) == 1
+        and call.arguments[0].kind not in ("map", "name")
+        and _GETS.search(name)
+    ):
+        own = own._replace(method="" if any(request.method for request in inner) else "GET")
     if passed := [it for it in inner if any(not spelt.isdisjoint(words_of(url)) for url in it.urls)]:
         return [request._replace(method=own.method or request.method) for request in passed]
-    if not (is_named_so or is_by_client):
-        return []
-    if name in _GET_BY_DEFAULT and len(call.arguments) == 1:
-        return [own._replace(method="GET")]
-    return [own]
+    return [own] if is_named_so or is_by_client else []
 
 
 def _spells_path(node: Node) -> bool:
@@ -147,11 +150,7 @@ def _as_written(resolver: Resolver, call: Node, frame: Frame, is_by_client: bool
         *filter(None, [option(call, *_URL_OPTIONS)]),
         *positional(call)[: 1 if verb and not is_by_client else 3],
     ]:
-        if (
-            given.kind == "call"
-            and given.callee.text in NAMING_FUNCTIONS
-            and (name := string(next(iter(given.arguments), None)))
-        ):
+        if name := _route_named_in(resolver, given):
             return Request(method, (), name) if is_by_client or verb else None
         if given.kind == "define" or (texts and verb):
             break
@@ -175,6 +174,15 @@ def _as_written(resolver: Resolver, call: Node, frame: Frame, is_by_client: bool
     base = _base_of(resolver, call, frame)
     urls = (url_of(joined(base, text.lstrip("/")) if base and "://" not in text else text) for text in texts)
     return Request(method, tuple(dict.fromkeys(filter(None, urls))))
+
+
+def _route_named_in(resolver: Resolver, url: Node) -> str:
+    """The name in `reverse("crate")`, also where a local holds that, or a query is added to it."""
+    held = [found.declaration for found in ours_in(resolver, url)] if url.kind == "name" else []
+    made = next((it.value for it in held if it.value and it.scope.function), url)
+    made = made.children[0] if made.kind in ("template", "operation") and made.children else made
+    is_named = made.kind == "call" and made.callee.text in NAMING_FUNCTIONS and made.arguments
+    return string(made.arguments[0]) if is_named else ""
 
 
 def _method_option(resolver: Resolver, objects: tuple[Built, ...]) -> list[str]:

@@ -1,19 +1,20 @@
 """From the expression that a registration gives to the code that runs."""
 
+import re
 from collections.abc import Iterable
 
 from rlm_lsp.ir.nodes import Declaration, Node
 from rlm_lsp.ir.vocabulary import FUNCTION_KINDS, TYPE_KINDS, VARIABLE_KINDS
 from rlm_lsp.resolve.hierarchy import upper_bounds
-from rlm_lsp.resolve.interface import Lookup, Resolver
-from rlm_lsp.resolve.members import inherited_member
+from rlm_lsp.resolve.interface import Resolver
 from rlm_lsp.resolve.search.subtypes import overrides_of
-from rlm_lsp.resolve.values import Class, Instance, candidates_in
+from rlm_lsp.resolve.values import Class, Instance
 from rlm_lsp.syntax.categories import is_source
 from rlm_lsp.wiring.calls import is_unresolved, namesakes_of, ours_in
-from rlm_lsp.wiring.conventions.routes.arguments import is_lambda, positional, receiver_of
+from rlm_lsp.wiring.conventions.routes.arguments import is_lambda, positional
 from rlm_lsp.wiring.conventions.routes.model import Handler, Target
 from rlm_lsp.wiring.frames import Callback, Frame
+from rlm_lsp.wiring.reading import receiver_of
 from rlm_lsp.wiring.tokens import method_of, tokens_of
 
 SERVING_METHODS = ("ServeHTTP", "__invoke", "__call__")
@@ -68,10 +69,23 @@ def _frames_of_call(resolver: Resolver, call: Node, methods: Iterable[str], dept
         return frames_of(resolver, receiver, methods, depth + 1)
     if served := _methods_of(resolver, call, methods):
         return served
-    for given in reversed(positional(call)):
+    for given in sorted(positional(call)[::-1], key=lambda node: not _is_function(resolver, node)):
         if given.kind != "string" and (wrapped := frames_of(resolver, given, methods, depth + 1)):
             return wrapped
-    return frames_of(resolver, call.callee, methods, depth + 1) if call.callee.kind in ("name", "member") else []
+    called = frames_of(resolver, call.callee, methods, depth + 1) if call.callee.kind in ("name", "member") else []
+    return [frame for frame in called if _may_make_handler(frame.region)]
+
+
+def _is_function(resolver: Resolver, node: Node) -> bool:
+    return is_lambda(node) or any(found.declaration.kind == "function" for found in ours_in(resolver, node))
+
+
+def _may_make_handler(factory: Node) -> bool:
+    """As opposed to making a value that a factory is given, such as a database."""
+    result = factory.declaration.type if factory.declaration else None
+    if result and result.source:
+        return re.search(r"(?i)handler|func|middleware|=>", result.source) is not None
+    return any(is_lambda(node) for node in factory.walk() if node is not factory)
 
 
 def _methods_of(resolver: Resolver, node: Node, names: Iterable[str]) -> list[Frame]:
@@ -88,9 +102,3 @@ def types_of(resolver: Resolver, node: Node) -> list[Declaration]:
     values = () if named else upper_bounds(resolver, resolver.infer(node))
     held = (value.type for value in values if isinstance(value, Class | Instance))
     return named or [type_ for type_ in held if not type_.file.is_library]
-
-
-def field_value(resolver: Resolver, type_: Declaration, name: str) -> Node | None:
-    """What a class, or the nearest base that does so, sets a field to."""
-    found = candidates_in(inherited_member(resolver, Instance(type_), Lookup(name, type_.file)))
-    return next((field.declaration.value for field in found if field.declaration.kind == "field"), None)

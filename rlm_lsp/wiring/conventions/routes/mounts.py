@@ -22,9 +22,10 @@ from rlm_lsp.resolve.memo import memoized, recursive
 from rlm_lsp.resolve.values import Module, candidates_in
 from rlm_lsp.syntax.categories import is_source
 from rlm_lsp.wiring.calls import ours_in
-from rlm_lsp.wiring.conventions.routes.arguments import calls_named, elements, option, paths_in, positional, receiver_of
+from rlm_lsp.wiring.conventions.routes.arguments import calls_named, option, paths_in, positional
 from rlm_lsp.wiring.conventions.routes.model import Framework, Mount
 from rlm_lsp.wiring.frames import HOLE, Built
+from rlm_lsp.wiring.reading import elements, receiver_of
 from rlm_lsp.wiring.stores import arguments_for
 from rlm_lsp.wiring.tokens import texts_of, tokens_of
 
@@ -186,7 +187,7 @@ class RouterFramework(Framework):
         held = [it.declaration for it in candidates_in(resolution) if not it.declaration.file.is_library]
         found = [it.node for it in held if it.kind in (FUNCTION_KINDS | VARIABLE_KINDS) - {"parameter"}]
         found += (it.value for it in held if it.kind == "export" and it.value)
-        found += (it.node for it in held if it.kind == "field" and it.node.kind != "define")
+        found += (value for it in held if it.kind == "field" for value in self._values_of(it))
         return found or (list(word.children) if word.kind == "member" else self._values_of(held[0]) if held else [])
 
 

@@ -70,7 +70,7 @@ def shown(pattern: str) -> str:
 def url_of(text: str, is_any_host: bool = False) -> str | None:
     """The path that a text requests, with HOLE for each unknown part. None if it is no URL of this application."""
     if origin := _ORIGIN.match(text):
-        if not (is_any_host or _OWN_HOST.fullmatch(origin[1])):
+        if not (is_any_host or (_OWN_HOST.fullmatch(origin[1]) and text[origin.end() :])):
             return None
         text = HOLE * (HOLE in origin[1]) + (text[origin.end() :] or "/")
     path = re.split(r"[?#]", re.sub(r"\$?\{[^{}]*\}|<[^<>]*>|(?<=/):[A-Za-z_]\w*", HOLE, text), maxsplit=1)[0]

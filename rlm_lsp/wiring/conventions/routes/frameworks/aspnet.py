@@ -14,7 +14,6 @@ from rlm_lsp.wiring.conventions.routes.arguments import (
     option,
     paths_in,
     positional,
-    receiver_of,
     string,
     verb_named,
     verbs_in,
@@ -25,6 +24,7 @@ from rlm_lsp.wiring.conventions.routes.model import Mount, Route, Target
 from rlm_lsp.wiring.conventions.routes.mounts import RouterFramework
 from rlm_lsp.wiring.conventions.routes.patterns import VERBS
 from rlm_lsp.wiring.frames import HOLE
+from rlm_lsp.wiring.reading import receiver_of
 
 _MAPS = (*(f"Map{verb.title()}" for verb in VERBS), "MapMethods", "Map")
 

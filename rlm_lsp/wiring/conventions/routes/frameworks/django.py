@@ -4,27 +4,25 @@ from collections.abc import Iterator
 from functools import cached_property, partial
 
 from rlm_lsp.ir.nodes import Declaration, File, Node
-from rlm_lsp.resolve.hierarchy import lineage, methods
-from rlm_lsp.resolve.values import Instance
+from rlm_lsp.resolve.hierarchy import methods
 from rlm_lsp.wiring.conventions.routes.arguments import (
     argument,
     calls_named,
     decorators_named,
-    elements,
     listed,
     name_of,
     option,
     paths_in,
     positional,
-    receiver_of,
     string,
     verbs_in,
 )
-from rlm_lsp.wiring.conventions.routes.handlers import field_value, frames_of, methods_named, spellings_in, types_of
+from rlm_lsp.wiring.conventions.routes.handlers import frames_of, methods_named, spellings_in, types_of
 from rlm_lsp.wiring.conventions.routes.model import Handler, Mount, Route, Target
 from rlm_lsp.wiring.conventions.routes.mounts import RouterFramework
 from rlm_lsp.wiring.conventions.routes.patterns import VERBS, path_of_regex
 from rlm_lsp.wiring.frames import Frame
+from rlm_lsp.wiring.reading import elements, field_value, lineage_of, receiver_of
 
 _PATHS = ("path", "re_path", "url")
 _ACTIONS = (
@@ -134,7 +132,7 @@ class Django(RouterFramework):
             yield Route(
                 (verb,), detail if is_detail else mount, call, target, f"{base}-{'detail' if is_detail else 'list'}"
             )
-        classes = [it.type for it in lineage(resolver, Instance(viewset)) if isinstance(it, Instance)]
+        classes = lineage_of(resolver, viewset)
         for function in (function for type_ in classes for function in methods(resolver, type_)):
             for mark in decorators_named(function, "action"):
                 flag, name = option(mark, "detail"), function.name

@@ -8,19 +8,18 @@ from rlm_lsp.wiring.calls import ours_in
 from rlm_lsp.wiring.conventions.routes.arguments import (
     calls_named,
     chain_before,
-    elements,
     is_lambda,
     name_of,
     option,
     paths_in,
     positional,
-    receiver_of,
     verb_named,
     verbs_in,
 )
 from rlm_lsp.wiring.conventions.routes.handlers import target_of
 from rlm_lsp.wiring.conventions.routes.model import Mount, Route
 from rlm_lsp.wiring.conventions.routes.mounts import RouterFramework
+from rlm_lsp.wiring.reading import elements, receiver_of
 
 _METHODS = ("get", "post", "put", "patch", "delete", "del", "head", "options", "all", "ws")
 _LIBRARIES = ("express", "koa", "fastify", "hono", "elysia", "restify", "hapi", "polka")

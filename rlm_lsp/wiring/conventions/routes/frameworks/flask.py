@@ -9,12 +9,10 @@ from rlm_lsp.wiring.conventions.routes.arguments import (
     argument,
     calls_named,
     decorated_by,
-    elements,
     name_of,
     option,
     paths_in,
     positional,
-    receiver_of,
     string,
     verb_named,
     verbs_in,
@@ -23,6 +21,7 @@ from rlm_lsp.wiring.conventions.routes.handlers import frames_of, methods_named,
 from rlm_lsp.wiring.conventions.routes.model import Handler, Mount, Route, Target
 from rlm_lsp.wiring.conventions.routes.mounts import UNKNOWN_MOUNT, RouterFramework
 from rlm_lsp.wiring.conventions.routes.patterns import VERBS
+from rlm_lsp.wiring.reading import elements, receiver_of
 
 _DECORATORS = (*(verb.lower() for verb in VERBS), "route", "api_route", "websocket", "websocket_route")
 _ADDERS = ("add_url_rule", "add_api_route", "add_route", "add_api_websocket_route", "add_websocket_route")

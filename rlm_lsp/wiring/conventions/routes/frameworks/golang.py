@@ -13,7 +13,6 @@ from rlm_lsp.wiring.conventions.routes.arguments import (
     name_of,
     paths_in,
     positional,
-    receiver_of,
     string,
     verb_named,
     verbs_in,
@@ -22,6 +21,7 @@ from rlm_lsp.wiring.conventions.routes.handlers import target_of
 from rlm_lsp.wiring.conventions.routes.model import Mount, Route
 from rlm_lsp.wiring.conventions.routes.mounts import RouterFramework
 from rlm_lsp.wiring.conventions.routes.patterns import VERBS
+from rlm_lsp.wiring.reading import receiver_of
 
 _HANDLES = ("Handle", "HandleFunc", "Handler", "HandlerFunc", "Method", "MethodFunc", "Any", "All", "Add", "Match")
 _REGISTERS = (*VERBS, *map(str.title, VERBS), *_HANDLES)
@@ -86,6 +86,7 @@ class GoRouters(RouterFramework):
                 if "/" not in path and path and name not in VERBS:
                     continue
                 is_subtree = name in ("Handle", "HandleFunc") and len(path) > 1 and path.endswith("/")
+                is_subtree |= is_of_path and name_of(router) == "PathPrefix"
                 for mount in [Mount()] if router.text == "http" else self.mounts_of(router):
                     own = mount.then(path + "{rest...}" * is_subtree, middleware)
                     yield Route(

@@ -13,12 +13,10 @@ from rlm_lsp.wiring.conventions.routes.arguments import (
     calls_named,
     chain_before,
     chained,
-    elements,
     name_of,
     option,
     paths_in,
     positional,
-    receiver_of,
     string,
     strings,
     verb_named,
@@ -28,6 +26,7 @@ from rlm_lsp.wiring.conventions.routes.handlers import methods_named, target_of,
 from rlm_lsp.wiring.conventions.routes.model import Framework, Handler, Mount, Route, Target
 from rlm_lsp.wiring.conventions.routes.patterns import VERBS
 from rlm_lsp.wiring.frames import HOLE
+from rlm_lsp.wiring.reading import elements, receiver_of
 
 _RESOURCES = ("resource", "apiResource", "singleton", "apiSingleton")
 _REGISTERS = (*map(str.lower, VERBS), "any", "match", *_RESOURCES)

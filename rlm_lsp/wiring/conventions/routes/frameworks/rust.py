@@ -12,7 +12,6 @@ from rlm_lsp.wiring.conventions.routes.arguments import (
     option,
     paths_in,
     positional,
-    receiver_of,
     verb_named,
     verbs_in,
 )
@@ -20,6 +19,7 @@ from rlm_lsp.wiring.conventions.routes.handlers import target_of
 from rlm_lsp.wiring.conventions.routes.model import Mount, Route, Target
 from rlm_lsp.wiring.conventions.routes.mounts import UNKNOWN_MOUNT, RouterFramework
 from rlm_lsp.wiring.conventions.routes.patterns import VERBS
+from rlm_lsp.wiring.reading import receiver_of
 
 _ATTRIBUTES = (*map(str.lower, VERBS), "route")
 _LAYERS = ("layer", "route_layer", "wrap")
