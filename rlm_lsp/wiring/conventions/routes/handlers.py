@@ -69,7 +69,8 @@ def _frames_of_call(resolver: Resolver, call: Node, methods: Iterable[str], dept
         return frames_of(resolver, receiver, methods, depth + 1)
     if served := _methods_of(resolver, call, methods):
         return served
-    for given in sorted(positional(call)[::-1], key=lambda node: not _is_function(resolver, node)):
+    last_first = positional(call)[::-1]
+    for given in sorted(last_first, key=lambda node: not _is_function(resolver, node)):
         if given.kind != "string" and (wrapped := frames_of(resolver, given, methods, depth + 1)):
             return wrapped
     called = frames_of(resolver, call.callee, methods, depth + 1) if call.callee.kind in ("name", "member") else []
