@@ -46,5 +46,5 @@ def clients_of(program: Program, pattern: str = "", method: str = "", name: str 
     A request that another route serves as well is left out.
     """
     by_pattern = users.users_of_pattern(program, pattern, method) if pattern else ()
-    by_name = users.uses_of_name(program, name, name, lambda path: True) if name else ()
+    by_name = users.uses_of_name(program, name, name) if name else ()
     return uses_at(program, [*by_pattern, *by_name])

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from rlm_lsp.ir.nodes import Declaration, Node
 from rlm_lsp.resolve.definitions import declarations_of
 from rlm_lsp.resolve.interface import Definition
-from rlm_lsp.syntax.categories import is_source
 from rlm_lsp.wiring.calls import among
 from rlm_lsp.wiring.convention import Convention, Named
 from rlm_lsp.wiring.conventions.routes import table
@@ -14,7 +13,7 @@ from rlm_lsp.wiring.conventions.routes.clients import routes_requested
 from rlm_lsp.wiring.conventions.routes.handlers import GUARDING_METHODS, frames_of
 from rlm_lsp.wiring.conventions.routes.model import Route
 from rlm_lsp.wiring.conventions.routes.patterns import VERBS, url_of
-from rlm_lsp.wiring.conventions.routes.users import NAMED_USE, IsWanted, users_of
+from rlm_lsp.wiring.conventions.routes.users import NAMED_USE, browser_requests_for, users_of
 from rlm_lsp.wiring.frames import Frame, Link, Mention, Text
 
 MIDDLEWARE_DETOUR = 1.0
@@ -45,19 +44,23 @@ class Routes(Convention):
         for _, route, handler in table.routes_served_by(self.resolver, declaration):
             # With no node, since a registration does not run its handler.
             yield Mention.at("route", route.place, label=route.label(handler.method))._replace(node=None)
-        yield from self._users(declaration, is_source)
+        yield from self._browser_requests(declaration)
 
     def mentions_outside_source(self, declaration: Declaration) -> Iterator[Mention]:
-        return self._users(declaration, lambda path: not is_source(path))
+        for route, method in self._routes_of(declaration):
+            yield from users_of(self.resolver, route, method)
 
     def mentions_around(self, node: Node) -> Iterator[Mention]:
         if node.kind == "define" and node.declaration:
-            yield from self._users(node.declaration, is_source)
+            yield from self._browser_requests(node.declaration)
 
-    def _users(self, declaration: Declaration, is_wanted: IsWanted) -> Iterator[Mention]:
+    def _browser_requests(self, declaration: Declaration) -> Iterator[Mention]:
+        for route, method in self._routes_of(declaration):
+            yield from browser_requests_for(self.resolver, route, method)
+
+    def _routes_of(self, declaration: Declaration) -> list[tuple[Route, str]]:
         served = table.routes_served_by(self.resolver, declaration)
-        for route, method in dict.fromkeys((it.route, it.handler.method) for it in served):
-            yield from users_of(self.resolver, route, method, is_wanted)
+        return list(dict.fromkeys((it.route, it.handler.method) for it in served))
 
     def named(self, text: str) -> Iterator[Named]:
         request = _REQUEST_LINE.fullmatch(text.strip())
@@ -72,7 +75,7 @@ class Routes(Convention):
             )
         for route in routes:
             label, frames = route.label(method), [handler.frame for handler in route.handlers_for(method)]
-            users = list(users_of(self.resolver, route, method, lambda path: True))
+            users = list(users_of(self.resolver, route, method))
             yield Named(f"route {label}", [Mention.at("route", route.place, label=label)], frames, users)
 
     def explains_text(self, definition: Definition, path: str, line: str) -> bool:

@@ -1,13 +1,14 @@
 """From a route to those that request it or link to it: calls in code, and names and URLs in any text."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from rlm_lsp.base.limits import Limit
 from rlm_lsp.base.text import split_lines
 from rlm_lsp.ir.nodes import File, Node
 from rlm_lsp.resolve.interface import Resolver
 from rlm_lsp.resolve.memo import memoized
+from rlm_lsp.syntax.categories import is_source
 from rlm_lsp.wiring.conventions.routes import table
 from rlm_lsp.wiring.conventions.routes.clients import Reached, requests_of, routes_requested
 from rlm_lsp.wiring.conventions.routes.model import Route
@@ -30,27 +31,38 @@ _MARKUP = re.compile(
     r"\.(?:html?|erb|haml|slim|twig|php|jinja2?|j2|hbs|ejs|njk|\w*tmpl|gohtml|cshtml|razor|jbuilder|jsp|vue|svelte|[jt]sx)$"
 )
 
-IsWanted = Callable[[str], bool]
+
+def browser_requests_for(resolver: Resolver, route: Route, method: str) -> Iterator[Mention]:
+    """Those in JavaScript source. `method` is the one that a handler of the route serves, or empty for all."""
+    for call in _calls_spelling(resolver, route.pattern, _browser_paths_spelling(resolver, _last_word(route.pattern))):
+        if _is_request_for(resolver, call, route, method):
+            yield Mention.at("route", call, label=route.label(method))
 
 
-def users_of(resolver: Resolver, route: Route, method: str, is_wanted: IsWanted) -> Iterator[Mention]:
-    """`method` is the one that a handler of the route serves, or empty for all."""
+def users_of(resolver: Resolver, route: Route, method: str) -> Iterator[Mention]:
+    """The requests in any code, the uses of the route's name, and links and forms."""
     label, requested = route.label(method), set[tuple[str, int]]()
-    named = list(uses_of_name(resolver, route.name, label, is_wanted)) if route.name else []
+    named = list(uses_of_name(resolver, route.name, label)) if route.name else []
     by_name = [call for use in named for call in _calls_around_line(resolver, use.path, use.line)]
-    for call in dict.fromkeys([*_calls_spelling(resolver, route.pattern, is_wanted), *by_name]):
-        reached = _routes_requested(resolver, call)
-        if any(it.route is route and (not method or it.method in ("", method)) for it in reached):
+    by_url = _calls_spelling(resolver, route.pattern, _code_spelling(resolver, _last_word(route.pattern)))
+    for call in dict.fromkeys([*by_url, *by_name]):
+        if _is_request_for(resolver, call, route, method):
             yield Mention.at("route", call, label=label)
-        if reached or any(request.name for request in requests_of(resolver, call, Frame(call))):
-            requested.update((call.file.path, given.line) for given in call.arguments[:1])
-    is_this = {(use.path, use.line) for use in named} - requested
-    yield from (use for use in named if (use.path, use.line) in is_this and _may_use(resolver, use, route, method))
-    for mention, url, verb in _markup_links(resolver, route.pattern, is_wanted):
+        if call in by_name and any(request.name for request in requests_of(resolver, call, Frame(call))):
+            requested.add((call.file.path, call.arguments[0].line))
+    yield from (
+        use for use in named if (use.path, use.line) not in requested and _may_use(resolver, use, route, method)
+    )
+    for mention, url, verb in _markup_links(resolver, route.pattern):
         if (not method or verb in ("", method)) and any(
             it.route is route for it in table.matches_of(resolver, url, verb)
         ):
             yield mention._replace(label=label)
+
+
+def _is_request_for(resolver: Resolver, call: Node, route: Route, method: str) -> bool:
+    reached = _routes_requested(resolver, call)
+    return any(it.route is route and (not method or it.method in ("", method)) for it in reached)
 
 
 def users_of_pattern(resolver: Resolver, pattern: str, method: str) -> Iterator[Mention]:
@@ -64,11 +76,11 @@ def users_of_pattern(resolver: Resolver, pattern: str, method: str) -> Iterator[
         return all(it.fit.score < fitted.score or it.route.pattern == pattern for it in rivals)
 
     label = f"{method} {shown(pattern)}".lstrip()
-    for call in _calls_spelling(resolver, pattern, lambda path: True):
+    for call in _calls_spelling(resolver, pattern, _code_spelling(resolver, _last_word(pattern))):
         if any(is_for_it(url, it.method) for it in requests_of(resolver, call, Frame(call)) for url in it.urls):
             is_registration = any(it.place is call for it in table.routes_in_files(resolver, [call.file.path]))
             yield from [] if is_registration else [Mention.at("route", call, label=label)]
-    links = _markup_links(resolver, pattern, lambda path: True)
+    links = _markup_links(resolver, pattern)
     yield from (mention._replace(label=label) for mention, url, verb in links if is_for_it(url, verb))
 
 
@@ -81,13 +93,13 @@ def _may_use(resolver: Resolver, use: Mention, route: Route, method: str) -> boo
     return not methods or not said or said[1].upper() in methods
 
 
-def uses_of_name(resolver: Resolver, name: str, label: str, is_wanted: IsWanted) -> Iterator[Mention]:
+def uses_of_name(resolver: Resolver, name: str, label: str) -> Iterator[Mention]:
     helpers = (
         [path for suffix in ("_path", "_url") for path in _paths_that_may_link(resolver, name + suffix)]
         if name.isidentifier()
         else []
     )
-    for path in filter(is_wanted, sorted({*_paths_that_may_link(resolver, name), *helpers})):
+    for path in sorted({*_paths_that_may_link(resolver, name), *helpers}):
         text = resolver.text(path)
         if name.rpartition(".")[2] not in text:
             continue
@@ -99,7 +111,7 @@ def uses_of_name(resolver: Resolver, name: str, label: str, is_wanted: IsWanted)
 
 @memoized
 def _paths_that_may_link(resolver: Resolver, word: str) -> list[str]:
-    return [*resolver.paths_holding(word), *filter(_MARKUP.search, resolver.paths_spelling(word))]
+    return sorted({*resolver.paths_holding(word), *filter(_MARKUP.search, resolver.paths_spelling(word))})
 
 
 def _mention(path: str, text: str, span: tuple[int, int], label: str = "") -> Mention:
@@ -112,51 +124,48 @@ def _routes_requested(resolver: Resolver, call: Node) -> list[Reached]:
     return routes_requested(resolver, call, Frame(call))
 
 
-@memoized
-def _paths_spelling(resolver: Resolver, pattern: str) -> list[str]:
-    """The files with the pattern's last word as a URL has it. Those that also spell its other words come first."""
-    words = words_of(pattern)
-    if not words:
-        return []
-    written = re.findall(rf"(?i)\b{re.escape(words[-1])}\b", pattern)
-    paths = {path for word in {words[-1], *written} for path in _paths_that_may_link(resolver, word)}
-    in_url = _in_url(words[-1])
-    texts = {path: text.lower() for path in sorted(paths) if in_url.search(text := resolver.text(path))}
-    missing = {path: sum(word.removesuffix("s") not in text for word in words) for path, text in texts.items()}
-    return sorted((path for path in texts if missing[path] <= len(words) // 2), key=missing.__getitem__)
-
-
-def _in_url(word: str) -> re.Pattern[str]:
-    return re.compile(rf"(?i)[/\"'`}}-]{re.escape(word)}(?=[/\"'`?$.{{#-])")
-
-
-def _calls_spelling(resolver: Resolver, pattern: str, is_wanted: IsWanted) -> Iterator[Node]:
+def _last_word(pattern: str) -> str:
+    """As it is written."""
     word = "".join(words_of(pattern)[-1:])
-    paths = [path for path in _paths_spelling(resolver, pattern) if is_wanted(path)]
-    code = (
-        {
-            path
-            for spelling in {word, *re.findall(rf"(?i){re.escape(word)}", pattern)}
-            for path in resolver.paths_holding(spelling)
-        }
-        if paths
-        else set()
-    )
-    # A server's own code spells these words mostly as keys, so it must have a slash beside one.
-    paths = [
+    return next(iter(re.findall(rf"(?i)\b{re.escape(word)}\b", pattern)), word)
+
+
+@memoized
+def _text(resolver: Resolver, path: str) -> str:
+    return resolver.text(path).lower()
+
+
+def _holding(resolver: Resolver, word: str) -> list[str]:
+    """Some servers ignore the case of a path, and their clients may use either."""
+    spellings = {word, word.lower(), word[0].lower() + word[1:]} if word else ()
+    return sorted({path for spelling in spellings for path in resolver.paths_holding(spelling)})
+
+
+@memoized
+def _browser_paths_spelling(resolver: Resolver, word: str) -> list[str]:
+    return [path for path in _holding(resolver, word) if resolver.family_at(path) == "ecmascript" and is_source(path)]
+
+
+def _code_spelling(resolver: Resolver, word: str) -> list[str]:
+    """A server's own code spells such words mostly as keys, so it must have a slash beside one."""
+    forms = (f"/{word.lower()}", f"{word.lower()}/")
+    return [
         path
-        for path in paths
-        if path in code
-        and (
-            resolver.family_at(path) == "ecmascript"
-            or re.search(rf"(?i)/{re.escape(word)}|{re.escape(word)}/", resolver.text(path))
-        )
+        for path in _holding(resolver, word)
+        if resolver.family_at(path) == "ecmascript" or any(form in _text(resolver, path) for form in forms)
     ]
-    for file in resolver.files(CLIENT_FILES.take(paths, word=word)):
-        spelling = (node for node in file.nodes_of_kind("string") if word in node.text.lower())
-        regions = dict.fromkeys(
-            _region_using(file, node) for node in spelling if _in_url(word).search(f'"{node.text}"')
-        )
+
+
+def _calls_spelling(resolver: Resolver, pattern: str, paths: list[str]) -> Iterator[Node]:
+    """Those near the pattern's last word, in the files that spell most of its words."""
+    words, word = words_of(pattern), _last_word(pattern).lower()
+    in_url = re.compile(rf"{re.escape(word)}(?<=[/\"'`}}-]{re.escape(word)})(?=[/\"'`?$.{{#-])")
+    texts = {path: text for path in paths if in_url.search(text := _text(resolver, path))}
+    missing = {path: sum(other.removesuffix("s") not in text for other in words) for path, text in texts.items()}
+    likely = sorted((path for path in texts if missing[path] <= len(words) // 2), key=missing.__getitem__)
+    for file in resolver.files(CLIENT_FILES.take(likely, word=word)):
+        spelling = (node for node in file.nodes_of_kind("string") if in_url.search(f'"{node.text.lower()}"'))
+        regions = dict.fromkeys(_region_using(file, node) for node in spelling)
         yield from dict.fromkeys(node for region in regions for node in region.walk() if node.kind in ("call", "new"))
 
 
@@ -182,12 +191,13 @@ def _calls_around_line(resolver: Resolver, path: str, line: int) -> list[Node]:
     return [call.parent for call in inner if call.parent and call.parent.kind == "call"]
 
 
-def _markup_links(resolver: Resolver, pattern: str, is_wanted: IsWanted) -> Iterator[tuple[Mention, str, str]]:
+def _markup_links(resolver: Resolver, pattern: str) -> Iterator[tuple[Mention, str, str]]:
     """The links and forms that spell a pattern's word, each with its URL and its method."""
-    for path in (path for path in _paths_spelling(resolver, pattern) if _MARKUP.search(path) and is_wanted(path)):
+    word = _last_word(pattern)
+    for path in filter(_MARKUP.search, _paths_that_may_link(resolver, word) if word else ()):
         text = resolver.text(path)
         for found in _ATTRIBUTE.finditer(text):
-            if words_of(pattern)[-1] in found[3].lower() and (url := url_of(_INTERPOLATION.sub(HOLE, found[3]))):
+            if word.lower() in found[3].lower() and (url := url_of(_INTERPOLATION.sub(HOLE, found[3]))):
                 tag = text[text.rfind("<form", 0, found.start()) : text.find(">", found.end())]
                 is_posted = found[1] == "action" and re.search(r"(?i)method=[\"']?post", tag)
                 verb = "GET" if found[1] == "href" else found[1][3:].upper() if found[1][:3] == "hx-" else ""
