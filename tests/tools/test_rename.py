@@ -116,7 +116,9 @@ def after(text, new_name):
 @pytest.fixture(scope="module")
 def editor(shared_product):
     files = {path: before(text) for sample in SAMPLES.values() for path, text in sample.items()}
-    with shared_product.editor(shared_product.project(files | OTHERS)) as editor:
+    root = shared_product.project(files | OTHERS)
+    shared_product.text(root, "index")
+    with shared_product.editor(root) as editor:
         yield editor
 
 

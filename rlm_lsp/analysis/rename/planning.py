@@ -53,11 +53,15 @@ def plan_rename(workspace: Workspace, program: Program, subject: Subject, new_na
     )
 
 
+def require_whole_index(program: Program) -> None:
+    if program.catalog.pending:
+        raise RefusalError("unread", f"Uses could be missed until the index is whole. {program.catalog.progress_note}")
+
+
 def _files_to_read(program: Program, first: Declaration) -> list[File]:
     if is_local(first) or first.kind == "import":
         return [first.file]
-    if program.catalog.pending:
-        raise RefusalError("unread", f"Uses could be missed until the index is whole. {program.catalog.progress_note}")
+    require_whole_index(program)
     paths = program.paths_holding(word_of(first.name))
     if sum(map(program.size_of, paths)) > MAX_BYTES:
         raise RefusalError("unread", f"Over {MAX_BYTES // 1_000_000} MB of source spell {first.name}.")

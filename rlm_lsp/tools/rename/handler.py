@@ -6,7 +6,7 @@ from typing import Any
 
 from rlm_lsp.analysis.program import Definition, Program, program_of
 from rlm_lsp.analysis.rename.plan import DOUBTFUL, Plan, RefusalError
-from rlm_lsp.analysis.rename.planning import plan_rename
+from rlm_lsp.analysis.rename.planning import plan_rename, require_whole_index
 from rlm_lsp.analysis.rename.subject import Subject, local_subject, subject_at, subject_of
 from rlm_lsp.base.limits import collecting
 from rlm_lsp.base.text import shorten
@@ -42,6 +42,7 @@ def _subject(workspace: Workspace, program: Program, params: RenameParams) -> Su
         return subject_at(program, workspace.read(params.path), params.line, params.column).subject
     if not (given := params.symbol.strip()):
         raise RefusalError("no symbol", "Give a symbol such as Class.method or function.parameter.")
+    require_whole_index(program)
     given = f"{params.path}::{given}" if params.path and "::" not in given else given
     head, _, last = given.rpartition(".")
     functions = []
