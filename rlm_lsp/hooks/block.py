@@ -15,6 +15,8 @@ NOTE_WIDTH = 100
 ITEM_WIDTH = 240
 PARAGRAPH_WIDTH = 600
 _NAME_WIDTH = 400
+_AFTER_EXCERPT = "This is current, so there is no need to fetch it again. If it misses, call rlm_navigate."
+_TAG_START = re.compile(r"<(?=\s*/|\w*[-_:]\w+[\s>])|(?<!\w)<(?=[A-Za-z!?])")
 _ENTRY = re.compile(r"^  (.*?)(?: # .*)?$")
 
 
@@ -26,18 +28,23 @@ def render_block(research: Research, changes: list[str], budget: int) -> str:
     places = _places_that_fit(research.places, room)
     if not places:
         return ""
+    excerpt = _excerpt(research)
+    excerpt = excerpt if len(_files(places)) + len(excerpt) + ITEM_WIDTH < room else ""
     fields = {
         "files": _files(places),
+        "excerpt": excerpt,
         "warnings": _items("warnings", research.warnings),
         "summary": _paragraph("summary", research.summary),
-        "approach": _paragraph("suggested_approach", research.approach or _first_call(places)),
+        "approach": _paragraph(
+            "suggested_approach", research.approach or (_AFTER_EXCERPT if excerpt else _first_call(places))
+        ),
         "intent": _paragraph("intent", research.intent),
         "patterns": _items("existing_patterns", research.patterns),
         "tasks": _items("tasks", research.tasks),
         "changes": _items("recent_changes", changes),
     }
     kept = lines_that_fit(filter(None, fields.values()), room)
-    order = ("intent", "summary", "files", "patterns", "changes", "approach", "tasks", "warnings")
+    order = ("intent", "summary", "files", "excerpt", "patterns", "changes", "approach", "tasks", "warnings")
     return join_lines(opening, *(fields[name] for name in order if fields[name] in kept), closing)
 
 
@@ -72,6 +79,16 @@ def _files(places: list[Place]) -> str:
         note = f" # {_escaped(place.note, NOTE_WIDTH)}" if place.note.strip() else ""
         by_path.setdefault(path, []).append(f"  {name}{note}")
     return _element("relevant_files", [line for path, entries in by_path.items() for line in (path, *entries)])
+
+
+def _excerpt(research: Research) -> str:
+    """Each line of source starts with its number. Comparisons and type arguments keep their `<`, and tags do not."""
+    lines = _TAG_START.sub("&lt;", mask_literals(research.chain or research.source)).split("\n")
+    lines = [" ".join(line.splitlines()) for line in lines]
+    if research.chain:
+        return _element("calls", [f"  {line}" for line in lines])
+    numbered = [f"{number}: {line}".rstrip() for number, line in enumerate(lines, research.source_line)]
+    return _element("source", [" ".join(identity(research.places[0])), *numbered]) if research.source else ""
 
 
 def _first_call(places: list[Place]) -> str:

@@ -77,10 +77,14 @@ def _search_index(workspace: Workspace, prompt: str) -> tuple[Research | None, b
     catalog = workspace.catalog()
     if catalog.pending > len(catalog.files):
         return None, False
-    from rlm_lsp.ranking import project_at, rank  # A cached answer needs none of it.
+    from rlm_lsp.hooks.excerpts import with_excerpt  # A cached answer needs none of these.
+    from rlm_lsp.ranking import project_at, rank
 
-    ranking = rank(catalog, prompt, project=project_at(workspace.root, workspace.settings.cache_dir))
-    return research_from_index(catalog, ranking, prompt), not catalog.pending
+    project = project_at(workspace.root, workspace.settings.cache_dir)
+    ranking = rank(catalog, prompt, project=project)
+    research = with_excerpt(research_from_index(catalog, ranking, prompt), workspace, catalog, project, ranking, prompt)
+    # A chain crosses files that the cache does not watch.
+    return research, not (catalog.pending or research.chain)
 
 
 def _without_repeats(job: Job, research: Research) -> Research | None:

@@ -56,6 +56,11 @@ class Research:
     tasks: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     by_model: bool = False
+    source: str = ""
+    """That of the best place, whole, if it is sure."""
+    source_line: int = 0
+    chain: str = ""
+    """The calls that the prompt asks about."""
 
 
 def research_from_index(catalog: Catalog, ranking: "Ranking", prompt: str) -> Research:

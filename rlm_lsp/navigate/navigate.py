@@ -101,7 +101,7 @@ def navigate(
             raise RlmError("The search was cancelled.")
         search = outcome.search
         with collecting(pass_up=False):  # The call graph only adds weight here, and the reply claims nothing of it.
-            findings = gather_findings(search.leads, reader, program)
+            findings = gather_findings(search.leads, reader, program, query)
         framing = Framing(
             warnings=[*_doubts(catalog, scope, ranking, outcome.matches_well), outcome.note, *query_cuts],
             flow=chain,
@@ -109,6 +109,7 @@ def navigate(
             neighbours=lambda found: neighbours(program, found, ranking.terms),
             appendix=lines_that_fit(explanation(search), budget // 2) if explain and findings.best else [],
             matches_well=outcome.matches_well,
+            is_issue=ranking.is_issue,
             terms=ranking.terms,
             served=session.served,
         )

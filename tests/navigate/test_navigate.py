@@ -102,10 +102,9 @@ def test_a_huge_symbol_shows_the_part_that_matters(ask, editor):
     assert len(text) < 1000
 
 
-def test_a_close_rival_shows_its_best_line_and_no_body(ask):
+def test_of_many_close_answers_three_show_their_source(ask):
     text = ask("parcel weight")["text"]
-    assert text.count("\ndef ") == 1
-    assert len(re.findall(r"^    \d+: return parcel.weight$", text, re.MULTILINE)) == 2
+    assert text.count("\ndef ") == text.count("return parcel.weight") == 3
 
 
 @pytest.mark.parametrize(

@@ -6,26 +6,26 @@ computing something else from it adds much, so a reply that must be short can le
 
 import heapq
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import count
 from typing import Literal, NamedTuple
 
+from rlm_lsp.analysis.expressions import (
+    declared_by,
+    is_constant,
+    is_local,
+    key_of_entry,
+    stored_parameter,
+)
 from rlm_lsp.analysis.program import Definition, Program
+from rlm_lsp.analysis.settings.defaults import SHORT_DEFINITION_BYTES, constants_in
 from rlm_lsp.analysis.settings.excerpts import excerpt_of, with_first_steps
 from rlm_lsp.analysis.settings.files import lines_naming
 from rlm_lsp.analysis.settings.mentions import LIKELY, NAMESAKE, context_of, mentions_of
 from rlm_lsp.analysis.settings.spelling import is_key, segments_of, speaks_of_settings, squashed, words_in
 from rlm_lsp.analysis.statements import is_logging
 from rlm_lsp.analysis.uses import Use, use_of
-from rlm_lsp.analysis.value_flow import (
-    declared_by,
-    is_constant,
-    is_local,
-    key_of_entry,
-    step_from,
-    stored_parameter,
-)
+from rlm_lsp.analysis.value_flow import step_from
 from rlm_lsp.base.limits import Limit
 from rlm_lsp.ir.nodes import Declaration, File, Node
 from rlm_lsp.ir.vocabulary import FUNCTION_KINDS, VARIABLE_KINDS
@@ -42,7 +42,6 @@ NEAR, FAR = 1.5, 2.0
 
 _COPY, _INTO_FIELD, _DERIVED, _REACH = 0.15, 0.5, 1.1, 3.0
 _MANY_READS = 12
-SHORT_DEFINITION_BYTES = 300
 
 _VAGUE_WORDS = {"value", "default", "get", "config", "data"}
 _LOGGING = re.compile(r"(?:\w+Log|\w+_log|log_\w+|Log::\w+)\(")
@@ -77,14 +76,6 @@ def find_setting(program: Program, name: str, definitions: list[Definition], dep
         search.spell(name, 0, is_asked=True)
     search.run(PLACES.most * (depth - 1))
     return Setting(sorted(search.places.values(), key=lambda place: place.distance), list(search.spellings))
-
-
-def is_getter_of_setting(program: Program, definition: Definition) -> bool:
-    """Tells whether it is a function that takes nothing, and reads a key of its own name."""
-    name = squashed(re.sub(r"^(?i:get|is)_?", "", definition.symbol.name))
-    functions = (found for found in declarations_of(program, definition) if not found.parameters)
-    strings = (node for found in functions if found.kind in FUNCTION_KINDS for node in found.node.walk())
-    return any(node.kind == "string" and is_key(node.text) and squashed(node.text).endswith(name) for node in strings)
 
 
 class _Pending(NamedTuple):
@@ -309,7 +300,7 @@ class _Search:
             distance = min(pending.distance, known.distance) if known else pending.distance
             self.places[file.path, lines.start] = Place(use, role, distance, lines)
             if role == "default" and pending.distance < NEAR:
-                for constant in _constants_in(self._program, node, lines):
+                for constant in constants_in(self._program, node, lines):
                     self._add(
                         pending._replace(node=constant.node, distance=pending.distance + LIKELY),
                         role,
@@ -328,23 +319,3 @@ def _is_declared_by_macro(node: Node) -> bool:
 
 def _surroundings(node: Node) -> str:
     return " ".join([*node.file.path.split("/")[-2:], *(found.name for found in node.scope.enclosing())])
-
-
-def _constants_in(program: Program, node: Node, lines: range) -> Iterator[Declaration]:
-    """Yields the constants that a default is written with, and a function that gives it."""
-    file = node.file
-    span = (file.lines.offset(lines.start), file.lines.offset(lines.stop))
-    for word in file.words_in(span):
-        is_default = "default" in word.text.lower()
-        is_wanted = not word.declaration and (is_default or (word.text.isupper() and "_" in word.text))
-        for found in declared_by(program, word)[:1] if is_wanted else ():
-            if found.kind in FUNCTION_KINDS or not found.value:
-                is_constant_too = is_default and not found.parameters and not is_local(found)
-            else:
-                is_constant_too = is_constant(program, found.value) and found.value.kind != "new"
-                is_constant_too &= is_default or not found.value.source.startswith("0x")
-            is_own = found.file is file and found.node.line in lines
-            if is_constant_too and not is_own and found.node.end - found.node.start < SHORT_DEFINITION_BYTES:
-                yield found
-    for name in re.findall(r'default\s*=\s*"(?:\w+::)*(\w+)"', file.text(span)):
-        yield from (found for found in file.declarations_named(name) if found.kind == "function")

@@ -9,9 +9,11 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from rlm_lsp.analysis.program import Program
+from rlm_lsp.analysis.expressions import declared_by, is_local, key_of_entry, keys_around
+from rlm_lsp.analysis.program import Definition, Program
 from rlm_lsp.analysis.settings.spelling import (
     Words,
+    is_key,
     keys_in,
     paths_with,
     pattern_of,
@@ -20,9 +22,9 @@ from rlm_lsp.analysis.settings.spelling import (
     squashed,
     words_in,
 )
-from rlm_lsp.analysis.value_flow import declared_by, is_local, key_of_entry, keys_around
 from rlm_lsp.ir.nodes import File, Node
 from rlm_lsp.ir.vocabulary import FUNCTION_KINDS, VARIABLE_KINDS
+from rlm_lsp.resolve.definitions import declarations_of
 from rlm_lsp.resolve.memo import memoized
 from rlm_lsp.syntax.formats import holds_code
 
@@ -50,6 +52,14 @@ def mentions_of(program: Program, key: str, *, may_have_prefix: bool = False) ->
         found += _tail_mentions(program, words[:dropped], words[dropped:], is_section=False)
     best = min((mention.doubt for mention in found), default=0)
     return [Mention(node, doubt - best if may_have_prefix else doubt) for node, doubt in found]
+
+
+def is_getter_of_setting(program: Program, definition: Definition) -> bool:
+    """Tells whether it is a function that takes nothing, and reads a key of its own name."""
+    name = squashed(re.sub(r"^(?i:get|is)_?", "", definition.symbol.name))
+    functions = (found for found in declarations_of(program, definition) if not found.parameters)
+    strings = (node for found in functions if found.kind in FUNCTION_KINDS for node in found.node.walk())
+    return any(node.kind == "string" and is_key(node.text) and squashed(node.text).endswith(name) for node in strings)
 
 
 def _whole_mentions(program: Program, key: str, words: Words) -> list[Mention]:

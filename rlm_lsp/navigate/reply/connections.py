@@ -2,7 +2,6 @@
 
 import heapq
 import math
-import re
 import threading
 from collections.abc import Callable, Mapping
 
@@ -11,6 +10,7 @@ from rlm_lsp.analysis.calls import calls_of
 from rlm_lsp.analysis.chains import ROUNDS, find_chains
 from rlm_lsp.analysis.program import Definition, Program
 from rlm_lsp.analysis.uses import source_holders
+from rlm_lsp.navigate.questions import ends_of_flow
 from rlm_lsp.navigate.reply.companions import are_worth_reading
 from rlm_lsp.navigate.reply.findings import Finding
 from rlm_lsp.ranking import Ranking
@@ -28,17 +28,6 @@ LIKELY = 0.25
 MOST_NEIGHBOURS = 4
 
 _UNRANKED = 0.001
-_BETWEEN_TWO = (
-    r"\b(?:flows?|path|chain|trace|route|gets?|go(?:es)?|travels?|calls?)\b.*? from (.+?) (?:down |through )?to (.+)",
-    r"\b(?:does|do|can) (.+?) (?:ever |eventually |finally )?"
-    r"(?:reach|get (?:in)?to|ends? up (?:in|at|as|calling)|lead to|flow (?:in)?to|call|trigger|invoke|arrive at) (.+)",
-)
-_FROM_ONE = (
-    r"\b(?:call (?:chain|flow|tree|sequence)|flow) (?:of|for|in|through|when) (.+)",
-    r"\bwhat happens (?:when|after|once) (?:\w+ (?:calls?|runs?|invokes?) (.+)|(.+) (?:is called|runs|starts))",
-    r"\bwhat does (.+) call\b",
-    r"\A(?:trace|follow) (?:the|an?|how) (.+)",
-)
 
 
 def flow(
@@ -46,7 +35,7 @@ def flow(
 ) -> str:
     """The calls that a question about a flow asks for. It is "" for any other, and where none are found."""
     question, budget = " ".join(question.split()).rstrip("?."), min(budget, FLOW_CHARS)
-    if parts := _parts(_BETWEEN_TWO, question):
+    if len(parts := ends_of_flow(question)) == 2:
         starts, ends = (_likeliest(rank(part), rank(question)) for part in parts)
         for count in (1, MOST_ENDS):
             goals = [it for it in ends[:count] if it not in starts[:count]]
@@ -54,7 +43,7 @@ def flow(
                 chains := find_chains(program, starts[:count], goals, LONGEST_CHAIN, cancelled, (), ROUNDS[:2]).chains
             ):
                 return render_chains(program, chains[:MOST_CHAINS], budget)
-    elif (parts := _parts(_FROM_ONE, question)) and (starts := _likeliest(rank(parts[0]), rank(question))):
+    elif parts and (starts := _likeliest(rank(parts[0]), rank(question))):
         tree = call_tree(program, starts[:1], depth=2)
         return render_tree(program, tree, budget) if tree[0].calls.known else ""
     return ""
@@ -66,11 +55,6 @@ def neighbours(program: Program, found: Finding, terms: Mapping[str, float]) -> 
         return ""
     definition = Definition(found.path, found.definition.symbol)
     return join_lines(_callers(program, definition), _callees(program, definition, terms))
-
-
-def _parts(patterns: tuple[str, ...], question: str) -> list[str]:
-    matches = (re.search(pattern, question, re.IGNORECASE) for pattern in patterns)
-    return next(([part.strip("`") for part in found.groups() if part] for found in matches if found), [])
 
 
 def _likeliest(part: Ranking, whole: Ranking) -> list[Definition]:

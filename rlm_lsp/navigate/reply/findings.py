@@ -1,16 +1,19 @@
 """The best files and symbols of a search, checked against the disk and ready to be written out."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import NamedTuple
 
 from rlm_lsp.analysis.program import Definition, Program
+from rlm_lsp.navigate.questions import action_asked_for
+from rlm_lsp.navigate.reply.actions import fit_of
 from rlm_lsp.navigate.reply.companions import with_companions
 from rlm_lsp.navigate.search.leads import Leads
 from rlm_lsp.navigate.search.reader import Reader
 from rlm_lsp.ranking import RankedFile
 from rlm_lsp.syntax.categories import is_source
+from rlm_lsp.syntax.words import terms_of
 from rlm_lsp.tools.drill.find import Extract
 
 LISTED = 10
@@ -36,6 +39,8 @@ class Finding:
     reason: str
     critique: str
     """What a model that read it had to say, or ""."""
+    deciding_lines: tuple[int, ...] = ()
+    """Those that test or create what the question asks about."""
 
     @property
     def path(self) -> str:
@@ -58,7 +63,7 @@ class Findings:
     """Best first: the best symbols, and any top-level code that ranks among them."""
 
 
-def gather_findings(leads: Leads, reader: Reader, program: Program) -> Findings:
+def gather_findings(leads: Leads, reader: Reader, program: Program, query: str) -> Findings:
     cutoff = _FOR_ISSUE if leads.ranking.is_issue else _FOR_QUESTION
     best: list[Finding] = []
     for lead, belief in leads.beliefs().items():
@@ -72,9 +77,33 @@ def gather_findings(leads: Leads, reader: Reader, program: Program) -> Findings:
             if is_source(found.path) or not found.repeats(best):
                 best.append(found)
     files = leads.files()
+    if not (leads.ranking.is_issue or any(found.critique for found in best)):
+        files, best = _by_action(program, Findings(files, best), query, leads.ranking.terms)
     if leads.ranking.is_issue and files:
         symbols = {Definition(it.path, it.definition.symbol): it.score for it in best if it.name}
         files = [it for it in with_companions(program, files, symbols) if reader.is_searched(it.path)]
     likely = (file.path for at, file in enumerate(files) if file.probability >= cutoff.file or at < cutoff.fewest_files)
     paths = {*islice(filter(reader.file, likely), LISTED), *(found.path for found in best)}
     return Findings([file for file in files if file.path in paths], best)
+
+
+def _by_action(
+    program: Program, findings: Findings, query: str, terms: Mapping[str, float]
+) -> tuple[list[RankedFile], list[Finding]]:
+    """Shares the best symbols' probability out again, if the question asks what tests or creates something."""
+    asked = action_asked_for(query)
+    subject = terms.keys() & terms_of(asked[1]) if asked else set()
+    if not (asked and subject and findings.best):
+        return findings.files, findings.best
+    program.files(found.path for found in findings.best)
+    fits = {
+        found: fit_of(program, Definition(found.path, found.definition.symbol), asked[0], subject)
+        for found in findings.best
+    }
+    scale = sum(found.score for found in fits) / (sum(found.score * fit.odds for found, fit in fits.items()) or 1)
+    best, probabilities = [], {file.path: file.probability for file in findings.files}
+    for found, fit in fits.items():
+        best.append(replace(found, score=found.score * fit.odds * scale, deciding_lines=fit.lines))
+        probabilities[found.path] = probabilities.get(found.path, 0) + best[-1].score - found.score
+    files = [replace(file, probability=max(probabilities[file.path], 0)) for file in findings.files]
+    return sorted(files, key=lambda file: -file.probability), sorted(best, key=lambda found: -found.score)

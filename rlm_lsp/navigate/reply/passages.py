@@ -3,7 +3,7 @@
 import math
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, groupby
 
@@ -37,15 +37,19 @@ def whole_passage(definition: Extract) -> Passage:
     return Passage(text, [Excerpt(file.path, file.digest, symbol.start_line, symbol.end_line)])
 
 
-def passage(definition: Extract, terms: Mapping[str, float], allowance: int) -> Passage | None:
-    """`terms` weighs the query's terms. None if too little fits to be of use."""
+def passage(
+    definition: Extract, terms: Mapping[str, float], allowance: int, deciding: Sequence[int] = ()
+) -> Passage | None:
+    """`terms` weighs the query's terms, and the `deciding` lines come before all others. None if too little fits to be
+    of use.
+    """
     whole = whole_passage(definition)
     if len(whole.text) <= allowance:
         return whole
     # A list of its members says more of a big type or section than the source of the first few.
     names = dict.fromkeys(it.name for it in members_of(definition) if it.depth == definition.symbol.depth + 1)
     listed = shorten(f"… holds {', '.join(names)}", allowance // 3) if names else ""
-    part = _part(definition, terms, allowance - len(listed) - 1)
+    part = _part(definition, terms, allowance - len(listed) - 1, deciding)
     return part and Passage(join_lines(part.text, listed), part.excerpts)
 
 
@@ -59,14 +63,17 @@ def best_line(definition: Extract, terms: Mapping[str, float], width: int) -> st
     return shorten(f"{definition.symbol.start_line + best}: {lines[best].strip()}", width) if worths[best] else ""
 
 
-def _part(definition: Extract, terms: Mapping[str, float], allowance: int) -> Passage | None:
+def _part(definition: Extract, terms: Mapping[str, float], allowance: int, deciding: Sequence[int]) -> Passage | None:
     file, symbol = definition.file, definition.symbol
     title = f"{definition.place} (in part; drill it for the rest)"
     room = allowance - len(title)
     if room < _SMALLEST_PART:
         return None
     lines = _barely_indented(definition.source.split("\n"))
-    worths = _with_context(_line_worths(definition, lines, terms))
+    worths = _line_worths(definition, lines, terms)
+    for at in (line - symbol.start_line for line in deciding if symbol.start_line <= line <= symbol.end_line):
+        worths[at] += 4 * sum(terms.values())
+    worths = _with_context(worths)
     width = min(_LONGEST_LINE, room - 1)
     written = {at: shorten(f"{symbol.start_line + at}: {line}", width) for at, line in enumerate(lines) if line.strip()}
     name_line = symbol.name_line - symbol.start_line if symbol.name else None

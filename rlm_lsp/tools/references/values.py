@@ -4,11 +4,12 @@ import re
 from collections.abc import Callable, Iterator
 
 from rlm_lsp.analysis.cursor import definitions_on_line
+from rlm_lsp.analysis.expressions import stored_parameter_line
 from rlm_lsp.analysis.program import Definition, Program
-from rlm_lsp.analysis.settings.find import FAR, NEAR, Place, Setting, find_setting, is_getter_of_setting
+from rlm_lsp.analysis.settings.find import FAR, NEAR, Place, Setting, find_setting
+from rlm_lsp.analysis.settings.mentions import is_getter_of_setting
 from rlm_lsp.analysis.settings.spelling import is_key
 from rlm_lsp.analysis.statements import statement_at
-from rlm_lsp.analysis.value_flow import stored_parameter_line
 from rlm_lsp.base.limits import Limit
 from rlm_lsp.base.text import shorten
 from rlm_lsp.syntax.categories import is_source
