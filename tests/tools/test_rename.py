@@ -191,6 +191,7 @@ def test_no_other_byte_changes(shared_product, editor):
         "cr": lambda text: text.replace("\n", "\r").encode(),
         "bom": lambda text: text.partition("\n")[2].encode("utf-8-sig"),
         "latin é": lambda text: text.encode("cp1252"),
+        "spaces": lambda text: text.replace(" ", "\N{NO-BREAK SPACE}").encode(),
         "utf-16": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
     }
     for name, saved in forms.items():

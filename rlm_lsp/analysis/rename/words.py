@@ -47,11 +47,17 @@ def read_words(program: Program, family: Family, files: list[File]) -> Words:
     while True:
         size, reader = len(family.declarations), _Reader(program, family)
         for file in files:
-            for span in file.spellings(reader.word):
+            for span in _spellings(file, reader.word):
                 reader.read(file, span)
         family.add(reader.joined)
         if len(family.declarations) == size:
             return reader.words
+
+
+def _spellings(file: File, word: str) -> list[Span]:
+    """A search of the bytes takes a no-break space for a letter, so the parser's own words are added."""
+    parsed = (node.word for node in file.nodes_with_text(word) if node.word)
+    return sorted({*file.spellings(word), *(span for span in parsed if file.text(span) == word)})
 
 
 class _Reader:
