@@ -13,6 +13,7 @@ const FEATURES = [
   "implementation",
   "callHierarchy",
   "typeHierarchy",
+  "rename",
 ] as const;
 
 type Feature = (typeof FEATURES)[number];
@@ -46,6 +47,10 @@ export const featureFilter: Middleware = {
     isOn("callHierarchy", document) ? next(document, position, token) : null,
   prepareTypeHierarchy: (document, position, token, next) =>
     isOn("typeHierarchy", document) ? next(document, position, token) : null,
+  prepareRename: (document, position, token, next) =>
+    isOn("rename", document) ? next(document, position, token) : null,
+  provideRenameEdits: (document, position, newName, token, next) =>
+    isOn("rename", document) ? next(document, position, newName, token) : null,
   async provideFoldingRanges(document, context, token, next) {
     const ranges = isOn("foldingRange", document) ? await next(document, context, token) : null;
     // An empty list would take away VS Code's own folding by indentation.
