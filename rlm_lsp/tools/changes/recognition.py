@@ -10,6 +10,7 @@ from rlm_lsp.syntax.outline import CALLABLE_KINDS, Outline, Symbol
 AROUND_STEM = re.compile(r"(?i:^tests?_?|[._-]?(tests?|spec)$)|(?<=[a-z])IT$")
 GO_TEST = re.compile(r"(?!TestMain$)(Test|Example|Fuzz)(?![a-z])")
 
+_TESTING = re.compile(r"(?i)assert|unittest|pytest|TestCase|django")
 _TEST_NAME = re.compile(r"(?i)_?(test|should)")
 _TEST_MARK = re.compile(r"@\w*[Tt]est\b|\[(Fact|Theory|Test\w*)\b|#\[[\w:]*test")
 _NAMED_BY_TITLE = re.compile(r"(it|test)\b")
@@ -29,6 +30,8 @@ def is_named_as_tests(program: Program, path: str) -> bool:
     language = program.catalog.files[path].language
     if category_of(path) != "test" or not holds_code(language) or name == "conftest.py":
         return False
+    if name == "tests.py" and not _TESTING.search(program.text(path)):
+        return False  # A library's module may have that name.
     if language == "go":
         return name.endswith("_test.go")
     return language == "rust" or folder.endswith("__tests__") or bool(AROUND_STEM.search(name.rpartition(".")[0]))

@@ -1,5 +1,6 @@
-"""The tests most likely to run a change: its own, then by calls and wiring, then by imports, then by names."""
+"""The tests most likely to run a change: its own, then by calls and wiring, then by imports, names and words."""
 
+import math
 import re
 from collections import defaultdict
 from collections.abc import Collection
@@ -13,6 +14,7 @@ from rlm_lsp.base.text import split_lines
 from rlm_lsp.syntax.categories import category_of, is_source
 from rlm_lsp.syntax.formats import holds_code
 from rlm_lsp.syntax.outline import CALLABLE_KINDS, TYPE_KINDS, Symbol
+from rlm_lsp.tools.changes.affinity import affinities
 from rlm_lsp.tools.changes.fixtures import files_run_with, requesters_of
 from rlm_lsp.tools.changes.recognition import AROUND_STEM, enclosing_test, is_named_as_tests, is_test_code, outline_of
 
@@ -23,12 +25,17 @@ BYTES = Limit(8_000_000, _STOPPED)
 LEVELS = 5
 ENOUGH_USES = 300
 FILES_LISTED = 20
+FILES_COMPARED = 60
 
 _STEP = {"resolved": 0.5, "indirect": 0.2, "possible": 0.1}
 _THROUGH_OWNER = 0.1
 _UNASKED = 0.25
 """A test for which something runs unasked is less likely to look at what that does."""
-_BY_IMPORT, _BY_NAME = 0.002, 0.001
+_UNREACHED = 0.002
+_BY_IMPORT, _BY_NAME = 1.3, 2.5
+_SURE = 0.25
+_TELLING = 1.5
+"""The affinity that a file needs if nothing else leads to it."""
 _SURE_ENOUGH = 20
 """How many times likelier the best file must be than what is still to be asked."""
 _INHERITED = re.compile(r"(?i)base|mixin|abstract|common|shared")
@@ -67,11 +74,8 @@ def likely_tests(
         related = _by_imports_and_names(program, paths)
     if cuts:
         ASKED.report()
-    # Many tests that reach it are a little better than one.
-    scores = {path: max(tests.values()) * (1 + len(tests)) ** 0.5 for path, tests in climb.tests.items()}
-    for path, weight in related.items():
-        scores[path] = scores.get(path, 0) * (2 if weight >= _BY_IMPORT + _BY_NAME else 1) + weight
-    least = max(scores.values(), default=0) / 200
+    scores = _scores(program, [it for it in changed if not climb.test_around(it)], climb.tests, related)
+    least = max(scores.values(), default=0) / 500
     ranked = sorted(own, key=lambda path: (not any(own[path].values()), -scores.get(path, 0)))
     ranked += sorted(
         (path for path in scores if path not in own and scores[path] >= least), key=lambda path: -scores[path]
@@ -85,6 +89,39 @@ def likely_tests(
         ]
         files.append(TestFile(path, [test for test in dict.fromkeys(tests) if test], path in own))
     return LikelyTests(files, len(ranked), bool(cuts))
+
+
+def _scores(
+    program: Program,
+    changed: list[Definition],
+    reached: dict[str, dict[Symbol | None, float]],
+    related: dict[str, float],
+) -> dict[str, float]:
+    # Many tests that reach it are a little better than one.
+    scores = {path: (max(tests.values()) + _UNREACHED) * (1 + len(tests)) ** 0.3 for path, tests in reached.items()}
+    is_unsure = max(scores.values(), default=0) < _SURE
+    for path, factor in related.items():
+        scores[path] = scores.get(path, _UNREACHED) * factor
+    compared = sorted(scores, key=lambda path: (-scores[path], path))[:FILES_COMPARED]
+    if changed and is_unsure:
+        # What is run by a name in a string, or by an operator, is reached by no call.
+        compared += _neighbours(program, changed[0], set(compared))[: FILES_COMPARED - len(compared)]
+    for path, affinity in affinities(program, changed, compared).items():
+        if path in scores or affinity >= _TELLING:
+            scores[path] = scores.get(path, _UNREACHED) * math.exp(affinity)
+    return scores
+
+
+def _neighbours(program: Program, definition: Definition, known: set[str]) -> list[str]:
+    """Other test files of its language. Those that spell its name come first, and then those nearest to it."""
+    path, symbol = definition
+    spelling, family = set(program.paths_holding(symbol.name) if symbol.name else ()), program.family_at(path)
+    folders = set(path.split("/"))
+    tests = (other for other in program.paths if other not in known and is_named_as_tests(program, other))
+    return sorted(
+        (other for other in tests if program.family_at(other) == family),
+        key=lambda other: (other not in spelling, -len(folders.intersection(other.split("/"))), other),
+    )
 
 
 class _Climb:
@@ -216,7 +253,7 @@ def _by_imports_and_names(program: Program, paths: list[str]) -> dict[str, float
     subjects = stems | folders
     for name, homes in program.catalog.derived(paths_by_name).items():
         if AROUND_STEM.sub("", name.rpartition(".")[0]) in subjects:
-            found |= {path: _BY_IMPORT + _BY_NAME for path in homes if is_named_as_tests(program, path)}
+            found |= {path: _BY_NAME for path in homes if is_named_as_tests(program, path)}
     return found
 
 
