@@ -16,14 +16,16 @@ from rlm_lsp.ranking.signals import Signal
 from rlm_lsp.ranking.signals.match import MATCH_SIGNALS
 
 GROUPS = {
-    "the file's text": "file_text file_variants title_covered file_names",
-    "paths": "path_title folder_leads folders_unasked",
+    "the file's text": "file_text file_title file_prose file_variants title_covered file_names best_unit holds_identifiers",
+    "paths": "path_title module_variants path_covered module_named folder_leads folders_unasked",
+    "imports and uses": "imported_by_shortlist imported_by_leaders used_by_leaders",
     "git history": "commit_subjects",
-    "the kind of file": "sidelined category_asked_for declarations_only not_code",
-    "the unit's text": "text stands_out_in_file",
-    "names": "name_covered name_variants owner_in_title exact_name owner_named named_in_full",
+    "the kind of file": "sidelined category_asked_for declarations_only not_code file_size no_functions",
+    "the unit's text": "text stands_out_in_file vocabulary_covered title_present close_together",
+    "names": "name_covered name_in_title name_variants owner_in_title exact_name owner_named named_in_full "
+    "named_with_owner",
     "pointers": "file_named file_traced traced line_named quoted",
-    "the kind of unit": "branches mostly_comment function type_body",
+    "the kind of unit": "branches mostly_comment function type_body length member special_method",
 }
 
 

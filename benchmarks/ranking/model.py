@@ -31,12 +31,13 @@ FIXED = {
     "not_code": (-1.5, -4),
     "declarations_only": (-1.5, -2.5),
     "points_here": (5, 5),
+    "title_quoted": (2, 0),
     "function": (0.5, None),
     "type_body": (0, None),
 }
 TITLE_WEIGHT = 0.5
 SECONDARY_WEIGHT = 0.5
-PULL_TO_ZERO, PULL_TOGETHER = 0.5, 10
+PULL_TO_ZERO, PULL_TOGETHER = 2, 10
 FILE_NOISE, UNIT_NOISE = 0.01, 0.005
 """Added to a gold item's probability. A fix also touches code that no query could point to, which must not teach."""
 

@@ -2,6 +2,7 @@
 
 import heapq
 import math
+from collections import defaultdict
 from functools import cached_property
 
 from rlm_lsp.ranking.candidates import ShortlistedFile, ShortlistedUnit, choose_candidates
@@ -10,7 +11,7 @@ from rlm_lsp.ranking.pointers import named_files, named_paths, traced_places
 from rlm_lsp.ranking.project import UNKNOWN_PROJECT, Project
 from rlm_lsp.ranking.query import Query
 from rlm_lsp.ranking.query_terms import QueryTerms, Weights
-from rlm_lsp.ranking.shortlist import Listed, shortlist
+from rlm_lsp.ranking.shortlist import Listed, file_scores, shortlist
 
 _LEADERS = 5
 
@@ -59,6 +60,23 @@ class Evidence:
     def leading_units(self) -> list[ShortlistedUnit]:
         among = (candidate for file in self.leading_files for candidate in file.candidates)
         return heapq.nlargest(_LEADERS, among, key=lambda candidate: candidate.bm25)
+
+    @cached_property
+    def used_by_leaders(self) -> Weights:
+        """The terms in the leading units, which include the names of what they call."""
+        used: Weights = defaultdict(float)
+        for place, leader in enumerate(self.leading_units, 1):
+            for term in set(leader.terms).difference(leader.unit.name_terms[-1:]):
+                used[term] += 1 / place
+        return used
+
+    @cached_property
+    def by_title(self) -> dict[str, float]:
+        return file_scores(self.corpus, self.wanted, self.wanted.title, [file.path for file in self.files])
+
+    @cached_property
+    def by_prose(self) -> dict[str, float]:
+        return file_scores(self.corpus, self.wanted, self.wanted.prose, [file.path for file in self.files])
 
 
 def _local_weights(file: ShortlistedFile, weights: Weights) -> Weights:

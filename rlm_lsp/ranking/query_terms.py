@@ -38,6 +38,13 @@ class QueryTerms:
         spelt = (terms for word in query.words if len(terms := terms_of(word)) > 1)
         self.identifiers = {terms[-1] for terms in spelt} & asked.keys()
         """The terms that stand for its words of several parts, such as `maxSize`."""
+        self.prose = {term: weight for term, weight in self.for_files.items() if term in query.prose_terms}
+        holders = {term: known[term].bands for term in self.identifiers & known.keys() & query.prose_terms.keys()}
+        counts = {
+            term: sum(len(corpus.sources.intersection(band)) for band in bands) for term, bands in holders.items()
+        }
+        self.rare_identifiers: Weights = {term: 1 / count for term, count in counts.items() if count}
+        """The identifiers in its prose, each shared out among the source files that hold it."""
         self.title = self._by_idf(query.title_terms)
         in_names = {term for term, found in self.statistics.items() if found.named_in}
         self.variants = self._by_idf(term for term in query.variants if term in in_names)

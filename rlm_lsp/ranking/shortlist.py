@@ -41,8 +41,10 @@ class Listed(NamedTuple):
     """A test, document or the like that the query does not ask for."""
 
 
-def _text_scores(corpus: Corpus, wanted: QueryTerms, weights: Weights) -> dict[int, float]:
-    """For every content that holds one of the terms."""
+def _text_scores(
+    corpus: Corpus, wanted: QueryTerms, weights: Weights, among: set[int] | None = None
+) -> dict[int, float]:
+    """For every content that holds one of the terms, or only for those `among` some."""
     scores: dict[int, float] = defaultdict(float)
     lengths, slope = corpus.lengths, _SATURATION / corpus.mean_length
     for term, weight in weights.items():
@@ -50,11 +52,17 @@ def _text_scores(corpus: Corpus, wanted: QueryTerms, weights: Weights) -> dict[i
         for band, contents in enumerate(found.bands):
             half_length = (1.5 * 2**band - 0.5) / slope  # At this length, the band's typical count earns half.
             most = weight * half_length
-            for content in contents:
+            for content in among.intersection(contents) if among else contents:
                 scores[content] += most / (half_length + lengths[content])
-        for content in found.named_in:
+        for content in among & found.named_in if among else found.named_in:
             scores[content] += weight * _IN_A_NAME
     return scores
+
+
+def file_scores(corpus: Corpus, wanted: QueryTerms, weights: Weights, paths: Collection[str]) -> dict[str, float]:
+    """Scores some files as the shortlist does, by another view of the query."""
+    scores = _text_scores(corpus, wanted, weights, {corpus.content_of[path] for path in paths})
+    return {path: scores[corpus.content_of[path]] + _path_score(weights, path) for path in paths}
 
 
 def _path_score(weights: Weights, path: str) -> float:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 from rlm_lsp.syntax.outline import CALLABLE_KINDS, LABEL_KINDS, VALUE_KINDS, Outline, Symbol
-from rlm_lsp.syntax.words import terms_of
+from rlm_lsp.syntax.words import terms_of, words_of
 
 _LONGEST_WHOLE_FUNCTION = 500
 """In lines. A longer function is a wrapper around a module, so what it holds are units of their own."""
@@ -43,6 +43,11 @@ class FileLines:
     """The terms of each line."""
     units: list[Unit]
     """In source order, after the module-level code if there is any."""
+    imports: tuple[str, ...]
+
+    @cached_property
+    def imported_words(self) -> set[str]:
+        return set(words_of(" ".join(self.imports)))
 
     @cached_property
     def name_counts(self) -> Counter[str]:
@@ -73,7 +78,7 @@ def split_into_units(outline: Outline, lines: list[str]) -> FileLines:
         enclosing.pop()
     give_lines(len(lines))
     units = [Unit(symbol, own, lines) for symbol, own in spans.items()]
-    return FileLines(lines, units if units[0].text.strip() or len(units) == 1 else units[1:])
+    return FileLines(lines, units if units[0].text.strip() or len(units) == 1 else units[1:], outline.imports)
 
 
 def _stands_alone(symbol: Symbol, parent: Symbol) -> bool:

@@ -47,6 +47,18 @@ def waive(loan):
     "lib/members/cards.py": "def issue(member):\n    return barcode(member)\n\n\ndef barcode(member):\n    return 1\n",
     "lib/members/notifier.py": "def send(member, loan):\n    member.inbox.append(loan.due)\n",
     "lib/kiosks/legacy/cards.py": "def issue(member):\n    return barcode(member)\n",
+    "lib/desk.py": """\
+from lib.loans import fines
+
+
+class Desk:
+    def __init__(self, queue):
+        self.queue = queue
+
+    def serve(self, queue):
+        return fines.charge(queue.pop(), 1)
+""",
+    "lib/hours.py": "OPENING = 'the queue is served from nine'\n",
     "lib/config.py": "def load_config(path):\n    return path\n\n\ndef load_member(path):\n    return path\n",
     "web/search.ts": "export function searchCatalogue(title: string) {\n  return fetch(title);\n}\n",
     "web/search.d.ts": "export function searchCatalogue(title: string): void;\n",
@@ -59,6 +71,26 @@ TRACEBACK = 'It crashes for a loan\n  File "lib/loans/ledger.py", line 99, in cl
 
 CASES = {
     "file_text": ("member inbox due", "notifier.py::send"),
+    "file_title": ("member inbox due", "notifier.py::send"),
+    "file_prose": ("member inbox due", "notifier.py::send"),
+    "best_unit": ("member inbox due", "notifier.py::send"),
+    "holds_identifiers": ("extend_deadline gives the wrong due day for a member", "ledger.py::extend_deadline"),
+    "module_variants": ("load a member configuration", "config.py::load_member"),
+    "path_covered": ("loan fines charged", "fines.py::charge"),
+    "module_named": ("days are wrong in lib.loans.fines for a loan", "fines.py::charge"),
+    "imported_by_shortlist": ("charge for days", "fines.py::charge"),
+    "imported_by_leaders": ("charge for days", "fines.py::charge"),
+    "file_size": ("member inbox due", "notifier.py::send"),
+    "no_functions": ("serve the queue", "desk.py::Desk.serve"),
+    "vocabulary_covered": ("loan returned true", "ledger.py::Ledger.close"),
+    "title_present": ("loan returned true", "ledger.py::Ledger.close"),
+    "close_together": ("loan returned true", "ledger.py::Ledger.close"),
+    "name_in_title": ("extend the deadline", "ledger.py::extend_deadline"),
+    "named_with_owner": ("close fails for a Shelf", "ledger.py::Shelf.close"),
+    "used_by_leaders": ("extend the deadline", "ledger.py::extend_deadline"),
+    "length": ("a loan is due to be renewed", "ledger.py::Ledger.renew"),
+    "member": ("extend the deadline", "ledger.py::extend_deadline"),
+    "special_method": ("self queue of the desk", "desk.py::Desk.__init__"),
     "file_variants": ("load a member configuration", "config.py::load_member"),
     "title_covered": ("member inbox", "notifier.py::send"),
     "file_names": ("barcode of a member", "members/cards.py::barcode"),

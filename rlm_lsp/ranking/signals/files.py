@@ -3,9 +3,11 @@
 import math
 
 from rlm_lsp.ranking.candidates import ShortlistedFile
+from rlm_lsp.ranking.corpus import module_name
 from rlm_lsp.ranking.evidence import Evidence
 from rlm_lsp.ranking.query_terms import overlap
 from rlm_lsp.ranking.signals import Signals
+from rlm_lsp.syntax.outline import CALLABLE_KINDS
 
 FILE_SIGNALS = Signals[ShortlistedFile]()
 signal = FILE_SIGNALS.add
@@ -16,6 +18,17 @@ _DECLARATION_SUFFIXES = (".d.ts", ".d.mts", ".d.cts", ".pyi")
 @signal(relative=True)
 def file_text(evidence: Evidence, file: ShortlistedFile) -> float:
     return file.bm25
+
+
+@signal(relative=True)
+def file_title(evidence: Evidence, file: ShortlistedFile) -> float:
+    return evidence.by_title[file.path]
+
+
+@signal(relative=True)
+def file_prose(evidence: Evidence, file: ShortlistedFile) -> float:
+    """The words of the report without its code, which mostly shows how to reach the fault."""
+    return evidence.by_prose[file.path]
 
 
 @signal(relative=True)
@@ -36,11 +49,33 @@ def file_names(evidence: Evidence, file: ShortlistedFile) -> float:
     return sum(weight * counts[term] / (counts[term] + damping) for term, weight in weights.items() if term in counts)
 
 
+@signal(relative=True)
+def best_unit(evidence: Evidence, file: ShortlistedFile) -> float:
+    return max(candidate.bm25 for candidate in file.candidates)
+
+
 @signal("path matches", relative=True)
 def path_title(evidence: Evidence, file: ShortlistedFile) -> float:
     """Title words in the path, even shortened or within a longer word."""
     terms = file.folder_terms + file.module_terms
     return sum(weight for word, weight in evidence.wanted.title.items() if any(_alike(word, term) for term in terms))
+
+
+@signal("path matches", relative=True)
+def module_variants(evidence: Evidence, file: ShortlistedFile) -> float:
+    return overlap(evidence.wanted.variants, file.module_terms)
+
+
+@signal()
+def path_covered(evidence: Evidence, file: ShortlistedFile) -> float:
+    """The share of the path that the query says. A path with other words in it is about something narrower."""
+    terms = {*file.folder_terms, *file.module_terms}
+    return len(terms & evidence.query.terms.keys()) / max(len(terms), 1)
+
+
+@signal("path named")
+def module_named(evidence: Evidence, file: ShortlistedFile) -> float:
+    return 1 / math.sqrt(len(evidence.named_paths)) if file.path in evidence.named_paths else 0
 
 
 @signal("path named")
@@ -51,6 +86,25 @@ def file_named(evidence: Evidence, file: ShortlistedFile) -> float:
 @signal("in the traceback")
 def file_traced(evidence: Evidence, file: ShortlistedFile) -> float:
     return next((1 / depth for depth, frame in enumerate(evidence.frames, 1) if frame.path == file.path), 0)
+
+
+@signal()
+def holds_identifiers(evidence: Evidence, file: ShortlistedFile) -> float:
+    """It is one of few source files that use an identifier from the report."""
+    return overlap(evidence.wanted.rare_identifiers, file.spread)
+
+
+@signal(relative=True)
+def imported_by_shortlist(evidence: Evidence, file: ShortlistedFile) -> float:
+    name = module_name(file.path)
+    return math.sqrt(sum(name in other.contents.imported_words for other in evidence.files if other is not file))
+
+
+@signal(relative=True)
+def imported_by_leaders(evidence: Evidence, file: ShortlistedFile) -> float:
+    name = module_name(file.path)
+    others = ((place, other) for place, other in enumerate(evidence.leading_files, 1) if other is not file)
+    return sum(1 / math.sqrt(place) for place, other in others if name in other.contents.imported_words)
 
 
 @signal("changed by commits on the same subject", relative=True)
@@ -64,6 +118,17 @@ def folder_leads(evidence: Evidence, file: ShortlistedFile) -> float:
     folder = file.path.rpartition("/")[0]
     leaders = enumerate(evidence.leading_files, 1)
     return sum(1 / place for place, other in leaders if other.path.rpartition("/")[0] == folder)
+
+
+@signal(prior=True)
+def file_size(evidence: Evidence, file: ShortlistedFile) -> float:
+    return math.log((evidence.corpus.lengths[file.content] + 20) / (evidence.corpus.mean_length + 20)) / 4
+
+
+@signal(prior=True)
+def no_functions(evidence: Evidence, file: ShortlistedFile) -> float:
+    is_code = evidence.corpus.family_of(file.path) == "code"
+    return is_code and not any(unit.kind in CALLABLE_KINDS for unit in file.contents.units)
 
 
 @signal(prior=True)

@@ -77,6 +77,12 @@ def title_pair_found(evidence: Evidence, best: Best) -> float:
 
 
 @signal()
+def title_quoted(evidence: Evidence, best: Best) -> float:
+    """A message that is pasted alone reads like chat, but the best unit has it word for word."""
+    return any(map(best.candidate.says, evidence.quotations[best.candidate.file]))
+
+
+@signal()
 def identifiers_in_best_file(evidence: Evidence, best: Best) -> float:
     return math.log1p(len(evidence.wanted.identifiers & best.candidate.file.spread.keys()))
 

@@ -13,6 +13,7 @@ from rlm_lsp.syntax.words import terms_of
 UNIT_SIGNALS = Signals[ShortlistedUnit]()
 signal = UNIT_SIGNALS.add
 
+_STRETCH = 32
 _MOST_IN_MARKUP = 6
 """A template is one unit however long it is, so its branches would outnumber any function's."""
 _PROSE_TERMS = frozenset(terms_of("the an of to that be are will should which can by was but"))
@@ -30,9 +31,33 @@ def stands_out_in_file(evidence: Evidence, candidate: ShortlistedUnit) -> float:
     return sum([weights[term] * share for term, share in candidate.matched.items()])
 
 
+@signal(relative=True)
+def vocabulary_covered(evidence: Evidence, candidate: ShortlistedUnit) -> float:
+    """The share of its distinct terms that the query has too."""
+    return len(candidate.matched) / (len(set(candidate.terms)) + 10)
+
+
+@signal(relative=True)
+def title_present(evidence: Evidence, candidate: ShortlistedUnit) -> float:
+    return overlap(evidence.wanted.title, candidate.matched)
+
+
+@signal(relative=True)
+def close_together(evidence: Evidence, candidate: ShortlistedUnit) -> float:
+    """The most that any short stretch of it has of the query."""
+    terms, weights = candidate.terms, evidence.wanted.for_units
+    starts = range(0, max(len(terms) - _STRETCH // 2, 1), _STRETCH // 2)
+    return max(overlap(weights, terms[start : start + _STRETCH]) for start in starts)
+
+
 @signal("name matches")
 def name_covered(evidence: Evidence, candidate: ShortlistedUnit) -> float:
     return _share_wanted(evidence.wanted.for_units, candidate.unit.name_terms)
+
+
+@signal("name matches")
+def name_in_title(evidence: Evidence, candidate: ShortlistedUnit) -> float:
+    return _share_wanted(evidence.wanted.title, candidate.unit.name_terms)
 
 
 @signal(relative=True)
@@ -63,6 +88,11 @@ def named_in_full(evidence: Evidence, candidate: ShortlistedUnit) -> float:
     return (owner.lower(), candidate.unit.name) in evidence.query.members
 
 
+@signal()
+def named_with_owner(evidence: Evidence, candidate: ShortlistedUnit) -> float:
+    return candidate.unit.name in evidence.query.words and candidate.unit.owner in evidence.query.words
+
+
 @signal("in the traceback")
 def traced(evidence: Evidence, candidate: ShortlistedUnit) -> float:
     place = candidate.file.path, candidate.unit.name or "<module>"
@@ -79,6 +109,18 @@ def line_named(evidence: Evidence, candidate: ShortlistedUnit) -> float:
 @signal("quoted in the query")
 def quoted(evidence: Evidence, candidate: ShortlistedUnit) -> float:
     return math.log1p(sum(map(candidate.says, evidence.quotations[candidate.file])))
+
+
+@signal(relative=True)
+def used_by_leaders(evidence: Evidence, candidate: ShortlistedUnit) -> float:
+    name = "".join(candidate.unit.name_terms[-1:])
+    uses = evidence.used_by_leaders.get(name, 0)
+    return uses and math.sqrt(uses) * evidence.corpus.idf(name)
+
+
+@signal(prior=True)
+def length(evidence: Evidence, candidate: ShortlistedUnit) -> float:
+    return math.log((len(candidate.terms) + 5) / 100) / 3
 
 
 @signal(prior=True)
@@ -105,6 +147,17 @@ def function(evidence: Evidence, candidate: ShortlistedUnit) -> float:
 @signal(prior=True)
 def type_body(evidence: Evidence, candidate: ShortlistedUnit) -> float:
     return candidate.unit.kind in TYPE_KINDS
+
+
+@signal(prior=True)
+def member(evidence: Evidence, candidate: ShortlistedUnit) -> float:
+    return bool(candidate.unit.owner)
+
+
+@signal(prior=True)
+def special_method(evidence: Evidence, candidate: ShortlistedUnit) -> float:
+    """A constructor or an operator is used without being named."""
+    return candidate.unit.kind == "constructor" or candidate.unit.name.endswith("__")
 
 
 def _share_wanted(weights: Weights, name_terms: list[str]) -> float:
