@@ -96,6 +96,8 @@ def _guesses(resolver: Resolver, call: Node, frame: Frame) -> list[Link]:
 def warm(resolver: Resolver, cold: Cold, frame: Frame, wanted: list[Declaration]) -> list[Link]:
     """A call that could not be followed may still be of a wanted function that has or is stored under its name."""
     word = cold.word
+    family = resolver.family_at(word.file.path)
+    wanted = [function for function in wanted if resolver.family_at(function.file.path) == family]
     if word.kind != "member" or not wanted:
         return []
     holders = tokens_anywhere(resolver, word.children[0], frame)
