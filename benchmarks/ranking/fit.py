@@ -16,7 +16,8 @@ from rlm_lsp.ranking.signals import Signal
 from rlm_lsp.ranking.signals.match import MATCH_SIGNALS
 
 GROUPS = {
-    "the file's text": "file_text file_title file_prose file_variants title_covered file_names best_unit holds_identifiers",
+    "the file's text": "file_text file_title file_prose file_variants title_covered file_names best_unit "
+    "holds_identifiers",
     "paths": "path_title module_variants path_covered module_named folder_leads folders_unasked",
     "imports and uses": "imported_by_shortlist imported_by_leaders used_by_leaders",
     "git history": "commit_subjects",
