@@ -8,10 +8,12 @@ from rlm_lsp.protocol import REQUESTS, Request, RlmError, Tool, camel_case, is_r
 
 # Some clients keep only the first 250 characters, so the choice of tool comes first.
 INSTRUCTIONS = (
-    "Find code without reading files. Text or a name: rlm_grep. Callers: rlm_refs. How A reaches B: rlm_trace. "
-    "No name to go on: rlm_navigate. One definition's source: rlm_drill (no path needed). A file's outline: rlm_map. "
+    "Find code without reading files. A flow, across routes, events and jobs: rlm_trace. "
+    "Callers, a URL's handler, a setting (depth 2): rlm_refs. Text: rlm_grep. No name to go on: rlm_navigate. "
+    "Source: rlm_drill (no path needed). Outline: rlm_map. "
+    "Ask for several things at once: parallel calls, or a list of names to drill. A near guess at a name works. "
     "Replies are current and say what they left out. Drilled text is verbatim: edit from it, or Read just that range. "
-    "To rename: rlm_rename. After editing, rlm_changes names the callers and tests. "
+    "To rename: rlm_rename. After editing, rlm_changes lists broken uses and tests. "
     "For huge logs or data: rlm_load_context, rlm_chunk_context, then delegate the chunks and synthesise."
 )
 

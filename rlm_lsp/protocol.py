@@ -129,7 +129,6 @@ def request(
 
 _SCOPE = Argument("--path PATH", "look only in this file or folder")
 _OFFSET = Argument("--offset N", "continue a reply from the offset that it gave")
-_SYMBOL = Argument("SYMBOL", "name, Class.method or path::Class.method")
 
 
 @request(
@@ -176,20 +175,20 @@ class GrepParams(Params):
     "tools.references.handler:handle",
     Tool(
         "rlm_refs",
-        "Every use of a symbol, file or log message, under its caller, resolved through imports and types; "
-        "doubtful ones are marked. "
-        "depth 2 adds callers' callers, or follows a setting to its effects. path limits where to look.",
+        "Uses of a symbol, file or log message, each under its caller; doubtful ones are marked. "
+        "A URL gives its handler and clients. depth 2 adds callers' callers, or for a setting "
+        "(variable, flag, key) its default and effects. path limits where to look.",
         takes="symbol path? depth? max_chars?",
         always_load=True,
     ),
-    command=Command("refs", "list the uses of a symbol"),
+    command=Command("refs", "list the uses of a symbol, a URL, a file or a setting"),
     scoped=True,
 )
 class ReferencesParams(Params):
-    symbol: str = parameter(cli=_SYMBOL)
+    symbol: str = parameter(cli=Argument("SYMBOL", "name, path::Class.method, URL, file, setting or log message"))
     path: str = parameter(default="", cli=_SCOPE)
     depth: int | None = parameter(
-        default=None, minimum=1, cli=Argument("--depth N", "levels of callers; above 1, a value is followed")
+        default=None, minimum=1, cli=Argument("--depth N", "levels of callers; 2 shows a setting's default and effects")
     )
 
 
@@ -198,14 +197,14 @@ class ReferencesParams(Params):
     "tools.trace.handler:handle",
     Tool(
         "rlm_trace",
-        "Follow a flow without reading bodies: the calling lines from symbol to `to`, "
-        "or without it what symbol calls, to depth (2).",
+        "The calling lines from symbol (or a URL) to `to` (may be a library's function), across routes, events "
+        "and jobs. Finds most flows, not all. via: a step to pass. Without `to`: what symbol calls, to depth (2).",
         always_load=True,
     ),
     command=Command("trace", "follow the calls from a symbol, or from one symbol to another"),
 )
 class TraceParams(Params):
-    symbol: str = parameter(cli=_SYMBOL)
+    symbol: str = parameter(cli=Argument("SYMBOL", "name, path::Class.method, or a URL such as 'POST /orders'"))
     to: str = parameter(default="", cli=Argument("--to SYMBOL", "show the chains of calls that reach this"))
     via: str | list[str] = parameter(default="", cli=Argument("--via SYMBOL", "only chains that pass this"))
     depth: int | None = parameter(default=None, minimum=1, cli=Argument("--depth N", "levels of calls to follow"))
@@ -216,8 +215,8 @@ class TraceParams(Params):
     "tools.drill.handler:handle",
     Tool(
         "rlm_drill",
-        "Exact source of a symbol: name, Class.method, a line (L120), a range (L10-40) or a list of these. "
-        "Without path it is found anywhere. brief: numbered statements alone, to read and not edit.",
+        "Exact source of a name, Class.method, line (L120) or range (L10-40); give a list to get several. "
+        "Without path it is found anywhere, installed libraries too. brief: statements alone, to read and not edit.",
         takes="path? symbol brief? offset?",
         always_load=True,
     ),
@@ -266,8 +265,8 @@ class SearchParams(Params):
 @request(
     "rlm/changes",
     "tools.changes.handler:handle",
-    Tool("rlm_changes", "Symbols changed since a git ref (HEAD) or in A..B, with their callers and the tests to run."),
-    command=Command("changes", "list the changed symbols, their callers and the tests to run"),
+    Tool("rlm_changes", "What edits since a git ref (HEAD) or in A..B broke, their callers, and the tests to run."),
+    command=Command("changes", "list what your edits broke, their callers and the tests to run"),
 )
 class ChangesParams(Params):
     base: str = parameter(default="", cli=Argument("--base REF", "a commit, branch or range (default: HEAD)"))
@@ -297,7 +296,7 @@ class RenameParams(Params):
 @request(
     "rlm/tree",
     "tools.tree:handle",
-    Tool("rlm_tree", "Folders with file counts; files with size and language."),
+    Tool("rlm_tree", "Folders and files; for the root, the entry points too."),
     command=Command("tree", "list folders with counts, and files with size and language"),
     scoped=True,
 )
