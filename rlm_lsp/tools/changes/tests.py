@@ -33,6 +33,8 @@ _UNASKED = 0.25
 """A test for which something runs unasked is less likely to look at what that does."""
 _UNREACHED = 0.002
 _BY_IMPORT, _BY_NAME = 1.3, 2.5
+_BY_FOLDER = 4
+"""For the tests in a changed file's own folder, or below it, as an application's are."""
 _SURE = 0.25
 _TELLING = 1.5
 """The affinity that a file needs if nothing else leads to it."""
@@ -102,6 +104,8 @@ def _scores(
     is_unsure = max(scores.values(), default=0) < _SURE
     for path, factor in related.items():
         scores[path] = scores.get(path, _UNREACHED) * factor
+    homes = tuple({path.rpartition("/")[0] + "/" for path, _ in changed})
+    scores = {path: score * (_BY_FOLDER if path.startswith(homes) else 1) for path, score in scores.items()}
     compared = sorted(scores, key=lambda path: (-scores[path], path))[:FILES_COMPARED]
     if changed and is_unsure:
         # What is run by a name in a string, or by an operator, is reached by no call.
