@@ -1,6 +1,6 @@
 """Runs a language's query over a tree and reduces its matches to byte offsets.
 
-docs/languages.md lists the capture names that the query files share.
+rlm_lsp/syntax/README.md lists the capture names that the query files share.
 """
 
 import re
