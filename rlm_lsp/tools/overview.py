@@ -35,11 +35,11 @@ _ASKS_FOR_STARTS = re.compile(
 )
 
 
-def overview(workspace: Workspace, file_count: int, room: int) -> str:
-    """It is empty while the index is unfinished, since a tree must not wait long."""
+def overview(workspace: Workspace, file_count: int, room: int) -> str | None:
+    """It is None while the index is unfinished, since a tree must not wait long."""
     catalog = workspace.catalog(INDEX_SECONDS if file_count <= FILES_WORTH_WAITING_FOR else 0)
     if catalog.pending:
-        return ""
+        return None
     with program_of(workspace, catalog) as program:
         entries, used = entry_points(program), folders_used(program, _main_folders(program))
     starts = lines_that_fit((f"  {_line(entry)}" for entry in entries[:STARTS_IN_TREE]), room // 2 - 40)

@@ -190,8 +190,10 @@ def handle(call: Call, params: TreeParams) -> Reply:
     files = workspace.files() if is_root else []
     count = len(files) if any("/" in path for path in files) else 0
     summary = overview(workspace, count, budget // 4) if count >= FILES_WORTH_AN_OVERVIEW and not params.offset else ""
+    notes = ["The index is unfinished; ask again for the entry points."] if summary is None else []
+    summary, budget = summary or "", call.budget(DEFAULT_CHARS, notes)
     taken, is_packed = len(summary) + bool(summary), count >= FILES_WORTH_PACKING
     found = build_tree(workspace, params.path, params.max_depth, budget - taken, is_packed)
     # The top level is always whole, so it alone may go past the default.
-    text = render_tree(found, call.budget() - taken, params.offset, is_packed)
-    return Reply(join_lines(text, summary), lambda: found)
+    text = render_tree(found, call.budget(notes=notes) - taken, params.offset, is_packed)
+    return Reply(join_lines(text, summary), lambda: found, notes=notes)

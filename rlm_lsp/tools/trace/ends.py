@@ -63,6 +63,10 @@ def _end(workspace: Workspace, program: Program, given: str, spelt: Callable[[],
     near = near_definitions(program, given)
     if ends := spelt() if is_text and not near else []:
         return End(list(dict.fromkeys(end.function for end in ends)), dict(reversed(ends)))
+    if url := re.fullmatch(r"(?:[A-Z]+ )?((?:https?:/)?/\S*)", unquoted(given)):
+        word = max(re.findall(r"[A-Za-z_-]+", url[1]), key=len, default="")
+        advice = [Advice("To find where it is spelt", "rlm/grep", {"pattern": word})]
+        raise RlmError(f"No route or definition in this workspace fits {shorten(given, 80)!r}.{near}", *advice)
     advice = [] if near else [Advice("To find it", "rlm/search")]
     raise RlmError(f"No function or class {shorten(given, 80)!r} is defined in this workspace.{near}", *advice)
 

@@ -8,7 +8,7 @@ from rlm_lsp.tools.changes.runners.command import Command, folders_above, neares
 _PYTEST_SECTIONS = {"pyproject.toml": "[tool.pytest", "setup.cfg": "[tool:pytest]", "tox.ini": "[pytest]"}
 _PYTEST_FILES = ("pytest.ini", ".pytest.ini", "pytest.toml", ".pytest.toml")
 _DJANGO_SCRIPTS = {"manage.py": ("test",), "runtests.py": ()}
-_PROJECT_FILES = ("pyproject.toml", "setup.py", "manage.py", "requirements.txt")
+_PROJECT_FILES = ("pyproject.toml", "setup.py", "requirements.txt")
 
 
 def python_command(program: Program, path: str, top: str) -> Command:
@@ -17,7 +17,7 @@ def python_command(program: Program, path: str, top: str) -> Command:
         folder, name = script
         return Command(folder, ("python", name, *_DJANGO_SCRIPTS[name]), ((_module(path, folder),),))
     configured = _pytest_folder(program, path)
-    folder = (nearest_folder(program, path, *_PROJECT_FILES) or top) if configured is None else configured
+    folder = (_project_folder(program, path) or top) if configured is None else configured
     target = path_argument(path, folder)
     if "[" in target:  # pytest would take it for the start of a test's parameters.
         target = target.partition("[")[0].rpartition("/")[0] or "."
@@ -33,6 +33,16 @@ def python_names(program: Program, path: str, tests: list[Symbol]) -> dict[Symbo
             for_pytest = f"{path}::{test.qualified.replace('.', '::')}"
             names[test] = f"{_module(path, script[0])}.{test.qualified}" if script else for_pytest
     return names
+
+
+def _project_folder(program: Program, path: str) -> str | None:
+    """A `manage.py` marks a project too, unless it is just a module of a package."""
+    files = program.catalog.files
+    for folder in folders_above(path):
+        has_script = folder + "manage.py" in files and folder + "__init__.py" not in files
+        if has_script or any(folder + name in files for name in _PROJECT_FILES):
+            return folder
+    return None
 
 
 def _pytest_folder(program: Program, path: str) -> str | None:
