@@ -1,4 +1,4 @@
-"""Ranks files and the units in them for a word, a question or a whole issue. See docs/ranking.md."""
+"""Ranks files and the units in them for a word, a question or a whole issue. See README.md in this folder."""
 
 from rlm_lsp.ranking.project import Project, project_at
 from rlm_lsp.ranking.ranker import rank, unranked_files
