@@ -95,7 +95,16 @@ def inherited_member(resolver: Resolver, receiver: Instance | Class, lookup: Loo
     doubts: list[Candidate | Value] = []
     for view in lineage(resolver, Instance(receiver.type, receiver.bindings)):
         if not isinstance(view, Instance):
-            guessed = _member(resolver, view, lookup, 0) if isinstance(view, Maybe) else ()
+            # The lineage lists a doubtful base's own bases too. Searching them from it could go round in a circle.
+            base = view.value if isinstance(view, Maybe) else None
+            own = own_members(resolver, base.type, lookup.name) if isinstance(base, Instance) else []
+            if isinstance(base, Instance) and not own and not base.type.file.is_library:
+                continue
+            guessed = (
+                doubted(tuple(_candidate(resolver, it, base, receiver) for it in own))
+                if isinstance(base, Instance)
+                else ()
+            )
             doubts += guessed or [ExternalMember(receiver, lookup.name) if isinstance(view, Foreign) else UNKNOWN]
             continue
         members = [m for m in own_members(resolver, view.type, lookup.name) if language.admits(m, lookup)]

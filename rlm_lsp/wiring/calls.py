@@ -11,7 +11,7 @@ from rlm_lsp.resolve.definitions import declarations_named
 from rlm_lsp.resolve.hierarchy import derives, is_member, owners
 from rlm_lsp.resolve.interface import Resolver
 from rlm_lsp.resolve.memo import memoized
-from rlm_lsp.resolve.overloads import arguments_of, constructors_called, constructors_of, fill, functions_called
+from rlm_lsp.resolve.overloads import arguments_of, constructors_called, constructors_of, fill, functions_called, takes
 from rlm_lsp.resolve.search.subtypes import overrides_of
 from rlm_lsp.resolve.search.verdicts import target_for
 from rlm_lsp.resolve.values import UNKNOWN, Candidate, Class, Foreign, Function, Instance, candidates_in
@@ -23,8 +23,11 @@ from rlm_lsp.wiring.tokens import enter, is_own_receiver, method_of, tokens_anyw
 MAX_GUESSES = 6
 """A call that could be any of more namesakes than this is a cold trail."""
 COMMON_NAME_FILES = 100
-STORED_DETOUR = 3.0
+STORED_DETOUR = 4.5
 """For a function that is only stored or registered here. The chain through whatever runs it is the better one."""
+
+WRAPPER_DETOUR = 2.5
+"""Where the sending function is ours, a chain through it is better, if it can be followed."""
 
 _BUILT_IN_TYPES = (str, bytes, list, dict, set, io.TextIOWrapper, re.Match, re.Pattern)
 _OF_JAVASCRIPT = "push map filter forEach slice concat includes indexOf then catch has set toString length test trim"
@@ -268,7 +271,9 @@ def guessed_links(resolver: Resolver, site: Node, frame: Frame, functions: list[
     doubt = min(0.8 + among(count) * 1.4, 3.2) + 2.5 * (word.text in BUILT_IN_METHODS)
     arguments = arguments_of(site) if site.kind == "call" else []
     held = [found.value.declaration if found.value and _holds_function(found) else found for found in functions]
-    return [Link("name", site, enter(resolver, Callback(it), arguments, frame), doubt=doubt) for it in held if it]
+    is_counted = site.kind == "call" and resolver.family_at(site.file.path) != "ecmascript"
+    fitting = [it for it in held if it and (not is_counted or takes(it, arguments))]
+    return [Link("name", site, enter(resolver, Callback(it), arguments, frame), doubt=doubt) for it in fitting]
 
 
 def handing_detour(resolver: Resolver, value: Node) -> float:

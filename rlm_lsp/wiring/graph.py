@@ -53,8 +53,15 @@ def links_from(resolver: Resolver, frame: Frame, is_wired: bool = True) -> Links
             wired = [link for convention in conventions for link in convention.links_of_call(site.node, frame)]
             links += wired
         detour = site.detour + (calls.handing_detour(resolver, site.closure.node) if site.closure and links else 0)
-        found.known.extend(link._replace(detour=link.detour + max(detour, _aside(link))) for link in links)
+        links = [link._replace(detour=link.detour + max(detour, _aside(link))) for link in links]
+        found.known.extend(_doubted_if_stored(link) for link in links)
     return found
+
+
+def _doubted_if_stored(link: Link) -> Link:
+    """What is only registered here runs later, and perhaps never for this flow."""
+    is_stored = link.kind == "callback" and link.site.kind != "call" and link.detour >= calls.STORED_DETOUR
+    return link._replace(doubt=link.doubt + 1.5, detour=link.detour - 1.5) if is_stored else link
 
 
 def _aside(link: Link) -> float:

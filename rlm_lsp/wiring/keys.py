@@ -75,7 +75,8 @@ def sending_strength(call: Node) -> float | None:
         or words[0] in ("on", "get", "is", "has")
     ):
         return None
-    if not (verbs := _SENDING.intersection(words)):
+    verbs = _SENDING.intersection(words)
+    if not verbs or (verbs == {"event"} and words[-1] != "event"):  # As in `matchesEventType`.
         return None
     receiver = callee.children[0].text if callee.kind == "member" else ""
     is_to_a_bus = re.search(r"(?i)queue|bus|event|job|task|chan|socket|worker|broker|dispatch", receiver + callee.text)
@@ -199,7 +200,8 @@ def _servers_at(resolver: Resolver, key: Key, place: Node) -> Iterator[Server]:
     if branch := branch_selected_by(place):
         subject = branch[1]
         if not isinstance(key, Text) or _DISCRIMINATOR.search(subject.text if subject.text else subject.source[-30:]):
-            yield Server("message", Frame(branch[0]), place, 1.0 if isinstance(key, Text | Constant) else 0.6)
+            doubt = 1.0 if isinstance(key, Text | Constant) else 0.6 if _is_message(key.declaration) else 1.8
+            yield Server("message", Frame(branch[0]), place, doubt)
         return
     node = outermost(place)
     if not (parent := node.parent):

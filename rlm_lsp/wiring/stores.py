@@ -17,7 +17,7 @@ from rlm_lsp.syntax.categories import is_source
 HOLDERS = Limit(
     150, "`{name}` is spelt in over {most} files, so what is stored in it or passed to it was not followed."
 )
-COMMON_MEMBER = Limit(25, "Wiring of `{name}`, which over {most} files spell, was sought only where its type is named.")
+COMMON_MEMBER = Limit(25, "Wiring of a member that over {most} files spell was sought only where its type is named.")
 
 ADDS = re.compile(
     r"(?i)(?:try|compute)?_?(?:append|push|add|set(?!Time|Inter|Immed)|put|insert|unshift|extend|update|offer|emplace)|<<"
@@ -52,7 +52,7 @@ def _likely_users(resolver: Resolver, declaration: Declaration, name: str) -> fr
     types = [view for owner in holders for view in lineage(resolver, Instance(owner)) if isinstance(view, Instance)]
     if not (words := [view.type.name for view in types if view.type.name and not view.type.file.is_library]):
         return paths
-    COMMON_MEMBER.report(name=name)
+    COMMON_MEMBER.report()
     return paths & {declaration.file.path}.union(*map(resolver.paths_holding, words))
 
 

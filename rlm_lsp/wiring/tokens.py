@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 
 from rlm_lsp.ir.nodes import Declaration, Node
 from rlm_lsp.ir.vocabulary import FUNCTION_KINDS, TYPE_KINDS
-from rlm_lsp.resolve.hierarchy import derives, is_member, owners
+from rlm_lsp.resolve.hierarchy import derives, is_member, owners, upper_bounds
 from rlm_lsp.resolve.infer.calls import returned_by
 from rlm_lsp.resolve.infer.declarations import assignments_to
 from rlm_lsp.resolve.interface import Lookup, Resolver
@@ -164,7 +164,8 @@ class _Evaluation:
             case "define" if declared := node.declaration:
                 return self._declared(Candidate(declared), node, frame)
             case "index" if children:
-                return self.contents(self.of(children[0], frame), self._near(children[1:2], frame))
+                keys = self._near(children[1:2], frame)
+                return self.contents(self.of(children[0], frame), keys) or self._methods_named(node, keys)
             case "take" | "part" | "spread" if children:
                 whole = self.of(children[0], frame)
                 return whole if node.text in ("await", "unwrap", "deref", "enter") else self.contents(whole, ())
@@ -199,6 +200,13 @@ class _Evaluation:
             if not candidates:
                 return self._of_unknown_member(node, holders)
         return _join(self._declared(candidate, node, frame) for candidate in candidates)
+
+    def _methods_named(self, index: Node, keys: Tokens) -> Tokens:
+        """As in `$model->$method()` and `this[name]()`."""
+        names = [name for name in texts_in(keys) if name.isidentifier()] if index.call else []
+        holders = self._resolver.infer(index.children[0]) if names else ()
+        types = [value.type for value in upper_bounds(self._resolver, holders) if isinstance(value, Instance)]
+        return _join(method_of(self._resolver, type_, name) for type_ in types for name in names)
 
     def _of_unknown_member(self, node: Node, holders: Tokens) -> Tokens:
         if node.text in ("class", "java", "name", "Name", "value", "__name__"):
@@ -311,11 +319,17 @@ class _Evaluation:
             return texts
         if receiver and _TAKES.fullmatch(callee.text):
             return self.contents(self._all(receiver, frame), self._near(call.arguments[:1], frame))
+        if callee.text == "getattr" and len(call.arguments) == 3:
+            return self.of(call.arguments[2], frame)
         if _WRAPS.fullmatch(callee.text):
             return tuple(it for it in self._all((*receiver, *call.arguments), frame) if isinstance(it, Callback))
         if _KEEPS.fullmatch(callee.text):
             given = self._all((*receiver, *call.arguments), frame)
             return tuple(token for token in given if not isinstance(token, Constant | Text))
+        # As in `sync_to_async(run)` and `traced({…})(run)`.
+        is_wrapper = call.kind == "call" and not receiver and len(call.arguments) == 1
+        if is_wrapper and (wrapped := tuple(it for it in self._all(call.arguments, frame) if isinstance(it, Callback))):
+            return wrapped
         return (
             (Built(frame.at(call)),)
             if call.kind == "new" or (callee.text[:1].isupper() and callee.kind == "name")

@@ -17,7 +17,15 @@ _CONST_METHOD = re.compile(rb"\)\s*const\b[^()]*$")
 
 
 def is_prototype(declared: Declaration) -> bool:
-    return "abstract" in declared.flags or (declared.kind == "field" and "static" in declared.flags)
+    is_static_field = declared.kind == "field" and "static" in declared.flags
+    return "abstract" in declared.flags or is_static_field or _may_be_function(declared)
+
+
+def _may_be_function(variable: Declaration) -> bool:
+    """In a header, `handler_fn on_open;` declares a function if `handler_fn` is a function's type."""
+    is_bare = variable.kind == "variable" and not variable.value and not variable.parent
+    is_plain = is_bare and not {"abstract", "private"}.intersection(variable.flags)
+    return is_plain and is_header(variable.file.path)
 
 
 class Linker:
@@ -31,7 +39,8 @@ class Linker:
 
     def _linked(self, candidate: Candidate, user: File) -> Resolution:
         declared = candidate.declaration
-        if "abstract" not in declared.flags or declared.file.is_library or not (bodies := self.bodies_of(declared)):
+        is_elsewhere = "abstract" in declared.flags or _may_be_function(declared)
+        if not is_elsewhere or declared.file.is_library or not (bodies := self.bodies_of(declared)):
             return (candidate,)
         if len({body.file for body in bodies}) > 1:
             bodies = self._of_one_program(bodies, user)
@@ -117,7 +126,13 @@ class Linker:
             ]
         files = self.resolver.files(NAMESAKES.take(list(dict.fromkeys([declared.file.path, *paths])), name=name))
         kinds = ("variable", "field") if declared.kind in ("variable", "field") else (declared.kind,)
-        named = (found for file in files for found in file.declarations_named(name) if found.kind in kinds)
+        kinds += ("function",) if _may_be_function(declared) else ()
+        named = (
+            found
+            for file in files
+            for found in file.declarations_named(name)
+            if found.kind in kinds or (declared.kind == "function" and _may_be_function(found))
+        )
         shared = (found for found in named if not found.scope.function or "abstract" in found.flags or found.parent)
         return [found for found in shared if not found.decorators and self._holder(found) == holder]
 

@@ -53,6 +53,7 @@ _SAME_STUB = {
 }
 _STUB_NAMES = {alias: stub for stub, aliases in _SAME_STUB.items() for alias in aliases.split()}
 _FIRST_ARGUMENT = ("Annotated", "Final", "ClassVar", "Required", "NotRequired", "ReadOnly", "Mapped", "InitVar")
+_SPECIAL_CALLS = ("cast", "type", "NewType", "get_object_or_404")
 _EMPTY_BASES = ("object", "Generic", "Protocol", "ABC")
 _BUILT_IN_TYPES = (str, bytes, list, dict, set, io.TextIOWrapper, re.Match, re.Pattern)
 _BUILT_IN_METHODS = frozenset(name for kind in _BUILT_IN_TYPES for name in dir(kind))
@@ -110,17 +111,25 @@ class Python(Language):
         return (External(lookup.name),) if hasattr(builtins, lookup.name) else ()
 
     def refine_member(self, receiver: Value, lookup: Lookup, found: Resolution) -> Resolution:
+        if lookup.name == "objects" and isinstance(receiver, Class) and self._is_django_model(receiver.type):
+            records = builtin(self.resolver, lookup.file, "QuerySet", (Instance(receiver.type),))
+            return merged([found, records]) if candidates_in(found) else records
         if not isinstance(receiver, Instance | Class) or candidates_in(found):
             return found
         if lookup.name == "__class__":
             return class_of((receiver,))
         if receiver.type.file.is_library:
-            return ANYTHING if receiver.type.name == "object" else found
+            # A model's own manager adds methods to its query sets.
+            return ANYTHING if receiver.type.name in ("object", "QuerySet") else found
         # A mixin uses what the classes beside it have, and `__getattr__` may give anything.
         foreign = (base for base in ancestors(self.resolver, receiver.type) if not _is_ours(base))
         names = (base.type.name if isinstance(base, Instance) else getattr(base, "path", "") for base in foreign)
         is_open = all(name.rpartition(".")[2] in _EMPTY_BASES for name in names) or receiver.type.members("__getattr__")
         return merged([found, ANYTHING]) if is_open and found else found
+
+    def _is_django_model(self, type_: Declaration) -> bool:
+        paths = (base.path for base in ancestors(self.resolver, type_) if isinstance(base, ExternalInstance))
+        return any(path.startswith("django.") for path in paths)
 
     def inherits_constructors(self, type_: Declaration) -> bool:
         return True
@@ -186,9 +195,12 @@ class Python(Language):
         return any(_is_ours(found) for found in self.resolver.resolve(name))
 
     def special_value(self, node: Node) -> Values | None:
-        if node.kind != "call" or node.callee.text not in ("cast", "type", "NewType") or self._is_defined(node.callee):
+        if node.kind != "call" or node.callee.text not in _SPECIAL_CALLS or self._is_defined(node.callee):
             return None
         arguments, name = node.arguments, node.callee.text
+        if name == "get_object_or_404":
+            models = self.resolver.infer(arguments[0]) if arguments else ()
+            return tuple(Instance(model.type) for model in models if isinstance(model, Class)) or None
         if name == "type":
             return class_of(self.resolver.infer(arguments[0])) if len(arguments) == 1 else ANYTHING
         if len(arguments) != 2:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from typing import ClassVar
 
+from rlm_lsp.base.inflection import camelized
 from rlm_lsp.ir.nodes import Declaration, File, Node, Scope
 from rlm_lsp.ir.vocabulary import FUNCTION_KINDS
 from rlm_lsp.languages.ruby import inference
@@ -162,6 +163,11 @@ class Ruby(Language):
                 return tuple(found)
         bases = lineage(resolver, Instance(receiver.type))
         is_own = node is not None and _is_on_self(node)
+        if is_own and lookup.name.startswith("current_"):
+            # Devise makes `current_user` and its like for each model that can sign in.
+            model = constant_named(resolver, camelized(lookup.name.removeprefix("current_")))
+            if model and inference.is_record(resolver, model):
+                return (Instance(model),)
         is_foreign = any(not isinstance(base, Instance) or base.type.file.is_library for base in bases)
         is_open = (is_own and is_module(receiver.type)) or passes_calls_on(resolver, receiver)
         if is_open or not (is_own or is_foreign or isinstance(receiver, Class)):

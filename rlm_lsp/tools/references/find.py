@@ -91,13 +91,13 @@ def find_references(
         find_uses(program, name, targets, is_wanted, enough) if is_name else Uses(),
     )
     setting = setting_named(program, unquoted(given), definitions, depth, is_wanted)
-    if (
-        not (targets or (setting and setting.has_default))
-        and (wired := wired_by_text(program, unquoted(given)))
-        and not is_name
-    ):
-        found.wired = wired
-        found.uses.found = [use for named in wired for use in named.uses if is_wanted(use.path)]
+    if not (targets or (setting and setting.has_default)):
+        found.wired = wired_by_text(program, unquoted(given))
+        by_text = {(use.path, use.line): use for named in found.wired for use in named.uses if is_wanted(use.path)}
+        found.uses.found = [
+            *by_text.values(),
+            *(use for use in found.uses.found if (use.path, use.line) not in by_text),
+        ]
     spelt = {(use.path, use.line) for use in found.uses.found if use.certainty in ("resolved", "indirect")}
     by_wiring = [use for use in wired_uses(program, targets, is_wanted) if (use.path, use.line) not in spelt]
     wired_lines = {(use.path, use.line) for use in by_wiring}

@@ -33,6 +33,7 @@ CONVENTIONS = (
     "templates.angular:Angular",
     "reflection:Reflection",
     "tasks:Tasks",
+    "jobs.objects:JobObjects",
     "decorators:Decorators",
     "routes.convention:Routes",
     "procedures:Grpc",

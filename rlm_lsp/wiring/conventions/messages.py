@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from rlm_lsp.ir.nodes import Declaration, Node
 from rlm_lsp.resolve.hierarchy import owners
 from rlm_lsp.resolve.overloads import arguments_of
-from rlm_lsp.wiring.calls import among, ours_in
+from rlm_lsp.wiring.calls import WRAPPER_DETOUR, among, ours_in
 from rlm_lsp.wiring.convention import Convention, Named
 from rlm_lsp.wiring.frames import Callback, Frame, Link, Mention, Text
 from rlm_lsp.wiring.keys import (
@@ -22,9 +22,6 @@ from rlm_lsp.wiring.keys import (
 )
 from rlm_lsp.wiring.stores import uses_of
 from rlm_lsp.wiring.tokens import enter
-
-WRAPPER_DETOUR = 2.5
-"""Where the sending function is ours, a chain through it is better, if it can be followed."""
 
 
 class Messages(Convention):

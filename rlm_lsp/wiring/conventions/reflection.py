@@ -8,7 +8,7 @@ from rlm_lsp.resolve.definitions import declarations_named
 from rlm_lsp.resolve.hierarchy import is_member
 from rlm_lsp.resolve.memo import memoized
 from rlm_lsp.syntax.categories import is_source
-from rlm_lsp.wiring.calls import among, ours_in
+from rlm_lsp.wiring.calls import WRAPPER_DETOUR, among, ours_in
 from rlm_lsp.wiring.convention import Convention
 from rlm_lsp.wiring.frames import HOLE, Frame, Link, Mention, Text
 from rlm_lsp.wiring.keys import keys_sent, places_of, sending_strength
@@ -16,7 +16,6 @@ from rlm_lsp.wiring.tokens import is_own_receiver, texts_of
 
 MAX_NAMESAKES = 12
 MAX_SIBLINGS = 40
-WRAPPER_DETOUR = 2.5
 
 _LOOKS_UP = re.compile(
     r"getattr|(?:public_|__)?send(?:__)?|try|method|[gG]et(?:Declared)?Method|MethodByName|call_user_func\w*|import_string"

@@ -33,7 +33,11 @@ class Tasks(Convention):
             held = (value.type for value in upper_bounds(resolver, resolver.infer(task)) if isinstance(value, Instance))
             types = built or [type_ for type_ in held if not type_.file.is_library]
             found = [
-                it.frame for type_ in types for name in _METHODS for it in method_of(resolver, type_, name) if it.frame and not it.function.parameters
+                it.frame
+                for type_ in types
+                for name in _METHODS
+                for it in method_of(resolver, type_, name)
+                if it.frame and not it.function.parameters
             ]
             if not built:
                 bases = [

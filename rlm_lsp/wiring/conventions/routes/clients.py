@@ -166,10 +166,13 @@ def _as_written(resolver: Resolver, call: Node, frame: Frame, is_by_client: bool
             texts = own or _wrapped_texts(resolver, given, frame)
             if verb and not texts and given.kind != "name":
                 break
-    if not is_by_client or resolver.family_at(call.file.path) != "ecmascript":
+    is_write = bool(verb) and method in ("POST", "PATCH")  # No table or cache has such a method.
+    if not is_by_client or (resolver.family_at(call.file.path) != "ecmascript" and not is_write):
         texts = [text for text in texts if "/" in text]
     if not texts or (call.callee.text in ("open", "json") and not method):
         return None
+    overrides = (verbs_in(option(given, "_method")) for given in call.arguments if given.kind == "map")
+    method = next((verb for verbs in overrides for verb in verbs), method)
     method = method or next(iter(_method_within(call) or _chained_verbs(call)), "")
     base = _base_of(resolver, call, frame)
     urls = (url_of(joined(base, text.lstrip("/")) if base and "://" not in text else text) for text in texts)
@@ -187,7 +190,9 @@ def _route_named_in(resolver: Resolver, url: Node) -> str:
 
 def _method_option(resolver: Resolver, objects: tuple[Built, ...]) -> list[str]:
     for holder in objects:
-        if written := option(holder.frame.region, "method", "type"):
+        fields = option(holder.frame.region, "data", "body")
+        override = option(fields, "_method") if fields and fields.kind == "map" else None
+        if written := override or option(holder.frame.region, "method", "type"):
             texts = (text.upper() for text in texts_of(resolver, written, holder.frame))
             return [text for text in texts if text in VERBS] or list(verbs_in(written))
     return [text.upper() for text in texts_in(entry_of(resolver, objects, "method")) if text.upper() in VERBS]
