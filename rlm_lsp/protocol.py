@@ -293,6 +293,13 @@ class RenameParams(Params):
     column: int = parameter(default=0, minimum=0)
 
 
+@request("rlm/cursor", "tools.cursor:handle", counted=False)
+class CursorParams(Params):
+    path: str
+    line: int = parameter(minimum=1)
+    column: int = parameter(default=0, minimum=0)
+
+
 @request(
     "rlm/tree",
     "tools.tree:handle",

@@ -41,7 +41,7 @@ def _add_root(parser: argparse.ArgumentParser, default: object) -> None:
     parser.add_argument("--root", type=Path, default=default, metavar="DIR", help=summary)
 
 
-def _add_json(command: argparse.ArgumentParser) -> None:
+def _add_json(command: argparse._ActionsContainer) -> None:
     command.add_argument("--json", action="store_true", help="print the data as JSON, with the text in it")
 
 
@@ -53,7 +53,10 @@ def _add_questions(add: AddCommand) -> None:
             for parameter in (*request.own_parameters, *fields(Params)):
                 if argument := parameter.metadata.get("cli"):
                     _add_parameter(command, parameter, argument)
-            _add_json(command)
+            formats = command.add_mutually_exclusive_group()
+            _add_json(formats)
+            if request.method == "rlm/trace":
+                formats.add_argument("--mermaid", action="store_true", help="print a diagram to paste into Markdown")
 
 
 def _add_parameter(command: argparse.ArgumentParser, parameter: Field[Any], argument: Argument) -> None:

@@ -16,6 +16,7 @@ from rlm_lsp.tools.dispatch.answer import answer
 from rlm_lsp.tools.dispatch.arguments import parse_params, place_named
 from rlm_lsp.tools.dispatch.wire import to_json
 from rlm_lsp.tools.phrasing import join_lines
+from rlm_lsp.tools.trace.mermaid import render_mermaid
 
 
 def ask(arguments: Namespace) -> None:
@@ -23,12 +24,14 @@ def ask(arguments: Namespace) -> None:
     if given.get("query") == "-":
         given["query"] = decode(sys.stdin.buffer.read())
     request = REQUESTS[arguments.method]
-    params = parse_params(request, given | {"textOnly": not arguments.json})
+    as_diagram = given.pop("mermaid", False)
+    params = parse_params(request, given | {"textOnly": not (arguments.json or as_diagram)})
     with open_workspace(arguments, place_named(params)) as workspace:
         if given.get("path"):
             path: dict[str, Any] = {"path": from_current_folder(workspace.root, given["path"])}
             params = dataclasses.replace(params, **path)
-        show(answer(Call(workspace, todays_conversation()), request.method, params), arguments.json)
+        result = answer(Call(workspace, todays_conversation()), request.method, params)
+        show({"text": render_mermaid(result)} if as_diagram else result, arguments.json)
 
 
 def status(arguments: Namespace) -> None:

@@ -73,6 +73,7 @@ class CodeServer:
     def window(self, path, width=1280, height=800):
         """A window on a folder or a .code-workspace file, not yet trusted."""
         with self._browser.new_context(viewport={"width": width, "height": height}) as context:
+            context.grant_permissions(["clipboard-read", "clipboard-write"])
             context.set_default_timeout(LIMIT_SECONDS * 1000)
             context.request.post(f"{self._url}/login", form={"password": self._password})
             page = context.new_page()

@@ -2,6 +2,8 @@
 
 import contextlib
 
+from tests.support.product import write_files
+
 SUMMARY = "Adds up the prices, 100% [exactly](command:nothing) $(bug)."
 QUESTION = "where is the refund of a cancelled payment computed"
 REFUNDS = "pay/50% off | $(bug) #1.py"
@@ -42,12 +44,50 @@ def insert_row(table, row):
 def handle_order(orders: Orders, order):
     orders.keep(order)
 """
-CHANGED_SHOP = SHOP.replace("(table, row)", "(table, row, when)")
+CHANGED_SHOP = SHOP.replace("return table, row", "return row, table")
 
 # The name comes after characters of two UTF-16 units and four UTF-8 bytes, and the cursor is put on its last letter.
 EMOJI_LINE = 'label = "🛒🛒🛒🛒🛒🛒"; tag = empty_cart'
 
+POST = """\
+from shop import handle_order
+
+
+class Letter:
+    def __init__(self):
+        self.stamp = weigh()
+
+
+class Parcel:
+    def __init__(self):
+        handle_order(None, self)
+
+
+def weigh():
+    return 1
+
+
+def post(bus):
+    bus.emit("parcel:sent", Letter())
+"""
+RECEIPTS = "<i>receipts & co.py"
+LISTENER = """\
+from post import weigh
+
+
+def print_receipt(letter):
+    return "🛒🛒", weigh(), "weigh"
+
+
+def listen(bus):
+    bus.on("parcel:sent", print_receipt)
+"""
+RENAMED_LINE = '    return "🛒🛒", measure(), "weigh"'
+
 FILES = {
+    "post.py": POST,
+    RECEIPTS: LISTENER,
+    "till.py": "from prices import price_1\n\n\ndef ring(item):\n    return price_1(item)\n",
     "cart.py": CART,
     "shop.py": SHOP,
     "test_shop.py": "from shop import insert_row\n\n\ndef test_insert():\n    assert insert_row(1, 2)\n",
@@ -72,12 +112,15 @@ def committed(product):
 
 
 @contextlib.contextmanager
-def shop_changed(root):
-    (root / "shop.py").write_text(CHANGED_SHOP)
+def changed(product, root):
+    """A body and a document are edited, a module that is imported has moved, and a file no longer parses."""
+    write_files(root, {"shop.py": CHANGED_SHOP, "notes.md": "Later.\n", "script.py": "def (:\n"})
+    (root / "prices.py").rename(root / "costs.py")
     try:
         yield
     finally:
-        (root / "shop.py").write_text(SHOP)
+        (root / "costs.py").unlink()
+        product.git(root, "checkout", ".")
 
 
 def summarise(request):

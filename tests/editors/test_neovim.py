@@ -73,7 +73,9 @@ def test_unsaved_edit_on_a_line_with_emoji(nvim, root):
 
 def test_navigate_jumps_to_the_best_symbol(nvim, root):
     question = f'{sample.QUESTION} | echo "100%"'
-    assert nvim.list_after(f":Rlm navigate {question}<CR>")[0]["text"].startswith("compute_refund ")
+    entries = nvim.list_after(f":Rlm navigate {question}<CR>")
+    assert entries[0]["text"].startswith("Note: Nothing matches well")
+    assert next(entry for entry in entries if entry["valid"])["text"].startswith("compute_refund ")
     assert nvim.call("getqflist", {"title": 1})["title"].startswith(f"Rlm navigate {question}")
     nvim.keys("<CR>")
     assert nvim.api.current.buffer.name == str(root / sample.REFUNDS)
@@ -83,7 +85,7 @@ def test_navigate_jumps_to_the_best_symbol(nvim, root):
 def test_search_and_references(nvim):
     assert nvim.list_after(":Rlm search empty_cart<CR>")[0]["lnum"] == 14
     nvim.edit("cart.py")
-    assert [entry["text"] for entry in nvim.list_after("4G0w:Rlm refs<CR>")] == ["return Cart()"]
+    assert [entry["text"] for entry in nvim.list_after("4G0w:Rlm refs<CR>")] == ["empty_cart: return Cart()"]
 
 
 def places(entries):
@@ -100,21 +102,74 @@ def test_grep_jumps_to_the_line(nvim):
     assert nvim.api.current.line == "    return math.floor(payment.amount)"
 
 
-def test_trace(nvim):
-    assert places(nvim.list_after(":Rlm trace handle_order insert_row<CR>")) == [
-        (16, "handle_order → SqlOrders.keep (indirect)"),
-        (8, "SqlOrders.keep → insert_row"),
-    ]
+def test_a_chain_leads_to_each_definition_and_call_and_follows_edits(nvim):
     nvim.edit("shop.py")
-    assert places(nvim.list_after("15G0w:Rlm trace<CR>"))[0] == (16, "handle_order → Orders.keep")
+    assert places(nvim.list_after(":Rlm trace handle_order insert_row<CR>")) == [
+        (15, "handle_order"),
+        (16, "│ orders.keep(order)"),
+        (7, "SqlOrders.keep (via Orders.keep)"),
+        (8, '│ insert_row("orders", order)'),
+        (11, "insert_row"),
+    ]
+    nvim.keys("<C-W>pgg5O<Esc>:clast<CR>")
+    assert nvim.api.current.line == "def insert_row(table, row):"
+    nvim.command("edit!")
 
 
-def test_changes(nvim, root):
-    with sample.shop_changed(root):
-        found = places(nvim.list_after(":Rlm changes<CR>"))
-    assert found[:3] == [(0, "Changed"), (11, "insert_row (signature)"), (0, "Callers")]
-    assert (8, 'SqlOrders.keep: insert_row("orders", order)') in found
-    assert "test_insert" in found[-1][1]
+def test_a_wired_step_has_its_kind_and_its_line(nvim):
+    *_, wire, step = places(nvim.list_after(":Rlm trace post print_receipt<CR>"))
+    assert wire == (9, '│ wired by: bus.on("parcel:sent", print_receipt)')
+    assert step[1].startswith("print_receipt (event: ")
+
+
+def test_a_trace_starts_at_the_cursor_and_expands_on_demand(nvim):
+    nvim.edit("post.py")
+    found = places(nvim.list_after("10G^w:Rlm trace<CR>"))
+    assert found[0] == (10, "Parcel.__init__")
+    assert "Letter" not in str(found)
+    assert found[-1][1].endswith("SqlOrders.keep (via Orders.keep) [+]")
+    nvim.keys("G:Rlm expand<CR>")
+    wait_until(lambda: nvim.call("getqflist")[-1]["text"].endswith("→ insert_row [+]"))
+    assert places(nvim.call("getqflist"))[: len(found) - 1] == found[:-1]
+
+
+def test_a_trace_with_no_chain_has_entries_and_a_failure_takes_them_away(nvim):
+    found = places(nvim.list_after(":Rlm trace insert_row handle_order<CR>"))
+    assert found[0][1].startswith("No call chain from insert_row to handle_order")
+    assert {(0, "One runs the other way"), (16, "│ orders.keep(order)")} <= set(found)
+    nvim.command("Rlm trace qqqzzz")
+    wait_until(lambda: "No function or class 'qqqzzz'" in nvim.messages())
+    assert nvim.call("getqflist") == []
+
+
+def test_changes_lead_with_notes_and_what_is_broken(nvim, shared_product, root):
+    with sample.changed(shared_product, root):
+        texts = [entry["text"] for entry in nvim.list_after(":Rlm changes<CR>")]
+    assert texts[0].startswith("Note: no longer parses: script.py")
+    assert texts[texts.index("Broken") + 2] == "│ │ from prices import price_1"
+    assert texts[texts.index("│ insert_row (body)") + 1] == '│ │ SqlOrders.keep: insert_row("orders", order)'
+    assert texts[texts.index("Moved") + 1] == "│ from prices.py"
+    assert "│ edited" in texts[texts.index("Other files") :]
+    assert texts[-2:] == ["python -m pytest test_shop.py", "│ 1 test"]
+
+
+def test_rename_has_a_preview_and_lists_what_it_leaves(nvim):
+    def preview():
+        nvim.edit("post.py")
+        return [entry["text"] for entry in nvim.list_after("14G^w:Rlm rename measure<CR>")]
+
+    texts = preview()
+    assert f"│ {sample.RENAMED_LINE.strip()}" in texts[: texts.index("Left, and may break")]
+    nvim.call("appendbufline", "post.py", 0, "")
+    with pytest.raises(NvimError, match=r"Nothing was renamed: post\.py has changed"):
+        nvim.command("Rlm apply")
+    nvim.command("cclose | edit!")
+    preview()
+    nvim.command("Rlm apply")
+    assert nvim.call("getbufoneline", "post.py", 14) == "def measure():"
+    nvim.command("cc")
+    assert nvim.api.current.line == sample.RENAMED_LINE
+    nvim.command("cclose | bwipeout! | bwipeout! post.py")
 
 
 def test_stats_follow_an_agent_in_another_process(nvim, shared_product, root):
@@ -172,7 +227,7 @@ def test_repl_runs_an_indented_selection_and_keeps_its_state(nvim):
 @pytest.mark.parametrize(
     ("typed", "offered"),
     [
-        ("Rlm re", ["refs", "repl", "reset", "restart"]),
+        ("Rlm re", ["refs", "rename", "repl", "reset", "restart"]),
         ("Rlm refs empty_c", ["empty_cart"]),
         ("Rlm trace Cart.tot", ["Cart.total"]),
         ("Rlm repl pri", []),
@@ -185,16 +240,24 @@ def test_completion(nvim, typed, offered):
 def test_no_results_is_said_without_an_agents_tools(nvim):
     nvim.command("Rlm search qqqqzzzz")
     wait_until(lambda: "No symbol" in nvim.messages())
+    assert "qqqqzzzz in " in nvim.messages()
     assert "rlm_" not in nvim.messages()
 
 
 def test_unknown_subcommand_lists_the_known(nvim):
-    with pytest.raises(NvimError, match="takes one of: changes, grep, map"):
+    with pytest.raises(NvimError, match="takes one of: apply, changes, expand, grep, map"):
         nvim.command("Rlm dance")
 
 
 def test_leaves_room_for_the_main_language_server(nvim):
-    for method in ("definition", "references", "implementation", "prepareCallHierarchy", "prepareTypeHierarchy"):
+    for method in (
+        "definition",
+        "references",
+        "implementation",
+        "prepareCallHierarchy",
+        "prepareTypeHierarchy",
+        "rename",
+    ):
         assert not nvim.supports(f"textDocument/{method}")
     nvim.call("append", "$", "def broken(:")
     assert "Cart" in names(nvim.list_after("gO"))

@@ -36,11 +36,11 @@ def running(code_server, shared_product, root):
     folders = [{"path": str(folder)} for folder in (shared_product.project(OTHER_FOLDER), root)]
     settings = {"[go]": {"rlm.features.definition": True, "rlm.features.documentSymbol": False}}
     settings["[python]"] = {
-        f"rlm.features.{name}": True for name in ("implementation", "callHierarchy", "typeHierarchy")
+        f"rlm.features.{name}": True for name in ("implementation", "callHierarchy", "typeHierarchy", "rename")
     }
     workspace = shared_product.scratch / "both.code-workspace"
     workspace.write_text(json.dumps({"folders": folders, "settings": settings}))
-    with code_server.window(workspace) as window:
+    with code_server.window(workspace, height=1400) as window:
         window.trust()
         yield window
 
@@ -114,23 +114,107 @@ def test_grep_jumps_to_the_line(window):
     expect(window.position).to_have_text("Ln 6, Col 1")
 
 
-def test_trace_jumps_to_a_call(window):
+def test_an_empty_or_failed_answer_replaces_the_last(window, root):
+    window.run("RLM: Grep")
+    window.answer("A regular expression", "qqqzzz")
+    expect(window.message).to_have_text(f"Lines in {root.name} that match qqqzzz")
+    expect(window.results).to_contain_text(["No match"])
+    window.trace("qqqzzz")
+    expect(window.message).to_contain_text("No function or class 'qqqzzz'")
+    expect(window.results).to_have_count(0)
+    window.run("Notifications: Clear All Notifications")
+
+
+def test_a_chain_leads_to_each_definition_and_call_and_follows_edits(window, root):
+    window.trace("handle_order", "insert_row")
+    expect(window.results).to_contain_text(
+        ["handle_order → SqlOrders.keep → insert_row", "shop.py:15", "shop.py:16", "via Orders.keep", "shop.py:8"]
+    )
+    try:
+        (root / "shop.py").write_text("# By an agent.\n" + sample.SHOP)
+        window.row("insert_row").click()
+        expect(window.tab).to_contain_text("shop.py")
+        expect(window.position).to_have_text("Ln 12, Col 1")
+        window.go_to(1)
+        window.keyboard.insert_text("\n" * 5)
+        window.results.filter(has_text="shop.py:14").click()
+        expect(window.position).to_have_text("Ln 14, Col 1")
+    finally:
+        (root / "shop.py").write_text(sample.SHOP)
+        window.run("File: Revert File")
+
+
+def test_a_trace_starts_at_the_cursor_and_expands_on_demand(window):
+    window.open("post.py")
+    window.go_to(10, 12)
     window.run("RLM: Trace Calls")
-    window.answer("From this", "handle_order")
-    window.answer("To this", "insert_row")
-    expect(window.results).to_contain_text(["handle_order → SqlOrders.keep → insert_row", "indirect", "shop.py:8"])
-    window.results.last.click()
-    expect(window.tab).to_contain_text("shop.py")
-    expect(window.position).to_have_text("Ln 8, Col 1")
+    expect(window.picker.locator("input[type=text]")).to_have_value("post.py::Parcel.__init__")
+    window.keyboard.press("Enter")
+    window.answer("To this", "")
+    expect(window.results).to_contain_text(["Parcel.__init__", "handle_order", "SqlOrders.keep"])
+    expect(window.row("Letter.__init__").or_(window.row("insert_row"))).to_have_count(0)
+    window.row("SqlOrders.keep").locator(".monaco-tl-twistie").click()
+    window.row("insert_row").click()
+    expect(window.position).to_have_text("Ln 11, Col 1")
 
 
-def test_changes_jump_to_a_caller(window, root):
-    with sample.shop_changed(root):
+def test_a_trace_with_no_chain_has_rows(window):
+    window.trace("insert_row", "handle_order")
+    expect(window.results).to_contain_text(["No call chain from insert_row", "One runs the other way"])
+    window.row("orders.keep(order)").click()
+    expect(window.position).to_have_text("Ln 16, Col 1")
+
+
+def test_a_diagram_groups_steps_by_file_and_leads_to_them(window):
+    window.trace("post", "print_receipt", "RLM: Show Flow Diagram")
+    expect(window.results.filter(has_text="wires the event")).to_contain_text(f"{sample.RECEIPTS}:9")
+    expect(window.diagram.locator(".lane")).to_have_text(["post.py", sample.RECEIPTS])
+    expect(window.diagram.locator(".label text")).to_contain_text("parcel:sent")
+    expect(window.diagram.locator("body b, body i, body script")).to_have_count(0)
+    policy = window.diagram.locator("meta[http-equiv=Content-Security-Policy]")
+    expect(policy).to_have_attribute("content", re.compile(r"^default-src 'none'; style-src 'nonce-[\w-]+'$"))
+    for link, line in ((".step >> nth=1", 4), (".label", 9)):
+        window.diagram.locator(link).click()
+        expect(window.tab).to_contain_text(sample.RECEIPTS)
+        expect(window.position).to_have_text(f"Ln {line}, Col 1")
+
+
+def test_changes_lead_with_notes_and_what_is_broken(window, shared_product, root):
+    with sample.changed(shared_product, root):
         window.run("RLM: Show Changes and Their Reach")
         window.answer("A branch or commit", "")
-        expect(window.results).to_contain_text(["Changed", "signature", "Callers", "Tests", "test_insert"])
+        expect(window.results).to_contain_text(["no longer parses: script.py", "Broken", "from prices import"])
+        window.run("View: Toggle Maximized Panel")
+        expect(window.results).to_contain_text(
+            ["Changed", "insert_row", "in SqlOrders.keep", "prices.py → costs.py", "notes.md", "Tests", "1 test"]
+        )
+    window.results.filter(has_text="click to copy").click()
+    assert "pytest test_shop.py" in wait_until(lambda: window.page.evaluate("navigator.clipboard.readText()"))
     window.results.filter(has_text="in SqlOrders.keep").click()
     expect(window.position).to_have_text("Ln 8, Col 1")
+
+
+def test_rename_has_a_preview_and_lists_what_it_leaves(window):
+    window.open("post.py")
+    window.go_to(14, 6)
+    window.keyboard.press("F2")
+    expect(window.page.locator("input.rename-input")).to_be_focused()
+    window.page.locator("input.rename-input").fill("measure")
+    window.keyboard.press("Control+Enter")
+    preview = window.page.locator(".bulk-edit-panel")
+    expect(preview.locator(".textedit")).to_have_count(4)
+    preview.get_by_role("button", name="Apply").click()
+    expect(window.message).to_have_text("Rename weigh to measure: 4 edits in 2 files")
+    window.results.filter(has_text="string · in print_receipt").click()
+    expect(window.editor).to_contain_text(sample.RENAMED_LINE.strip())
+    expect(window.position).to_have_text("Ln 5, Col 1")
+    window.go_to(1, 19)
+    window.keyboard.press("F2")
+    expect(window.page.locator("input.rename-input")).to_be_focused()
+    window.page.locator("input.rename-input").fill("weigh")
+    window.keyboard.press("Enter")
+    expect(window.editor).to_contain_text("from post import weigh")
+    window.run("File: Save All Files")
 
 
 def test_implementations_and_hierarchies(window):
@@ -193,6 +277,16 @@ def test_repl_runs_an_indented_selection(window):
     expect(window.output).to_contain_text("cleared")
 
 
+def test_a_cancelled_repl_run_says_so(window):
+    window.go_to(16)
+    window.keyboard.insert_text("import time; time.sleep(600)")
+    window.run("RLM: Run Selection in REPL")
+    window.notifications.get_by_role("button", name="Cancel").click()
+    expect(window.output).to_contain_text("Cancelled.")
+    window.open("cart.py")
+    window.run("File: Revert File")
+
+
 def test_features_are_chosen_by_language(window):
     window.go_to(15, 13)
     window.run("Go to Definition")
@@ -201,6 +295,10 @@ def test_features_are_chosen_by_language(window):
     window.go_to(5, 16)
     window.run("Go to Definition")
     expect(window.position).to_contain_text("Ln 3,")
+    window.keyboard.press("F2")
+    expect(window.editor.locator(".monaco-editor-overlaymessage")).to_contain_text(
+        re.compile("No result|can't be renamed")
+    )
     expect(window.page.locator(".outline-pane")).to_contain_text("No symbols found in document 'tool.go'")
 
 

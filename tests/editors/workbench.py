@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from tests.support.editor import wait_until
 
-LIMIT_SECONDS = 180
+LIMIT_SECONDS = int(__import__("os").environ.get("LIMIT", 180))
 RETRY_MILLISECONDS = 3000
 
 expect.set_options(timeout=LIMIT_SECONDS * 1000)
@@ -32,6 +32,8 @@ class Workbench:
         self.editor = page.locator(".editor-group-container.active .monaco-editor[data-uri]")
         self.side_editor = page.locator('.monaco-editor[data-uri^="rlm-report:"] .view-lines')
         self.results = page.locator(".panel .customview-tree .monaco-list-row")
+        self.message = page.locator(".panel .tree-explorer-viewlet-tree-view > .message")
+        self.diagram = page.frame_locator("iframe.webview").frame_locator("#active-frame")
         expect(self.stats).to_be_visible()
 
     def ask(self, text):
@@ -92,6 +94,14 @@ class Workbench:
 
         wait_until(shows, LIMIT_SECONDS)
         return hover
+
+    def trace(self, symbol, to="", command="RLM: Trace Calls"):
+        self.run(command)
+        self.answer("From this", symbol)
+        self.answer("To this", to)
+
+    def row(self, label):
+        return self.results.filter(has=self.page.get_by_text(label, exact=True))
 
     def navigate(self, question):
         self.run("RLM: Navigate by Question")

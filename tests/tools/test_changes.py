@@ -55,7 +55,8 @@ def test_the_reach_of_an_edit(product, root):
         "python -m pytest \\",
         "tests/test_billing.py",
     ]
-    assert found["commands"] == [{"folder": ".", "arguments": ["python", "-m", "pytest", "tests/test_billing.py"]}]
+    command = "python -m pytest tests/test_billing.py"
+    assert found["commands"] == [{"folder": ".", "arguments": command.split(), "text": command}]
     assert found["tests"] == [
         {"path": "tests/test_billing.py", "name": "tests/test_billing.py::test_invoice", "line": 4}
     ]
@@ -146,8 +147,9 @@ def test_each_repository_of_a_folder_is_compared(product):
     write_files(root, {"service/farm/scale.py": SCALE.replace("- 1", "- 2"), "client/show.py": "def show(page): ...\n"})
     found = product.data(root, "changes")
     assert changed(found) == {"net": "body", "show": "signature"}
+    command = "python -m pytest tests/test_billing.py"
     assert found["commands"] == [
-        {"folder": "service", "arguments": ["python", "-m", "pytest", "tests/test_billing.py"]}
+        {"folder": "service", "arguments": command.split(), "text": f"(cd ./service && {command})"}
     ]
     found = product.data(root, "changes", "--base", "release")
     assert changed(found) == {"show": "signature"}

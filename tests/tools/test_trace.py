@@ -193,3 +193,45 @@ def test_a_huge_fan_out_is_cut_and_says_so(editor):
 def test_a_refusal_names_its_cause(editor, params, cause):
     with pytest.raises(Exception, match=cause):
         editor.request("rlm/trace", params)
+
+
+def test_a_tree_says_which_functions_it_opened_and_which_calls_are_minor(editor):
+    found = trace(editor, "handle_order")
+    assert (found["starts"], found["depth"]) == (["shop.py::handle_order"], 2)
+    assert found["opened"] == ["shop.py::handle_order", "shop.py::Checkout.place"]
+    assert found["calls"][0]["code"] == "checkout.place(order)"
+    assert [call["callee"] for call in found["calls"] if call.get("isMinor")] == ["log.py::debug"]
+
+
+def test_the_cursor_gives_the_ids_to_trace(editor):
+    def at(line, column):
+        found = editor.request("rlm/cursor", {"path": "shop.py", "line": line, "column": column})
+        return found["ids"], found["enclosing"]
+
+    assert at(17, 14) == (["shop.py::Checkout.place"], "shop.py::handle_order")
+    assert at(17, 5) == ([], "shop.py::handle_order")
+    assert at(4, 0) == ([], None)
+
+
+def test_mermaid_groups_steps_by_file_and_keeps_names_as_text(product):
+    root = product.project(
+        {
+            "shop.py": 'def __pay__(bus):\n    bus.emit("order:paid_up")\n',
+            "direction LR `[x]`.py": 'def thank(): ...\n\n\ndef listen(bus):\n    bus.on("order:paid_up", thank)\n',
+        }
+    )
+    assert product.text(root, "trace", "__pay__", "--to", "thank", "--mermaid").split("\n") == [
+        "```mermaid",
+        "flowchart TD",
+        '  subgraph file0["shop.py"]',
+        '    step0["#95;#95;pay#95;#95;"]',
+        "  end",
+        '  subgraph file1["direction#32;LR #96;#91;x#93;#96;.py"]',
+        '    step1["thank"]',
+        "  end",
+        '  step0 -.->|"event#58; order#58;paid_up"| step1',
+        "```",
+    ]
+    refused = product.run(root, "trace", "thank", "--to", "listen", "--mermaid")
+    assert (refused.returncode, refused.stdout) == (1, "")
+    assert "No call chain from thank to listen" in refused.stderr

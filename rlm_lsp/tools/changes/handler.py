@@ -13,7 +13,7 @@ from rlm_lsp.tools.changes.find import Changes, find_changes
 from rlm_lsp.tools.changes.runners.choice import command_for, merged, names_of_tests
 from rlm_lsp.tools.changes.runners.command import Command
 from rlm_lsp.tools.changes.tests import TestFile
-from rlm_lsp.tools.changes.text import DEFAULT_CHARS, notes_on, render_changes
+from rlm_lsp.tools.changes.text import DEFAULT_CHARS, notes_on, notes_within_text, render_changes
 from rlm_lsp.tools.dispatch.wire import symbol_json
 from rlm_lsp.tools.phrasing import join_lines
 from rlm_lsp.tools.use_lines import use_json
@@ -59,11 +59,13 @@ def handle(call: Call, params: ChangesParams) -> Reply:
             "tests": tests,
             "commands": [
                 {"folder": command.folder[:-1] or ".", "arguments": list(chain.from_iterable(command.rows))}
+                | {"text": command.text.replace(" \\\n", " ")}
                 for command in _commands(by_path)
             ],
         }
 
-    return Reply(render_changes(found, base, _runs(by_path), len(by_path), budget), data, notes=notes)
+    text = render_changes(found, base, _runs(by_path), len(by_path), budget)
+    return Reply(text, data, notes=[*notes_within_text(found), *notes])
 
 
 def _broken_json(breakage: Breakage, use: Use) -> dict[str, Any]:

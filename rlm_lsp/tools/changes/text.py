@@ -79,6 +79,11 @@ def notes_on(found: Changes) -> Iterator[str]:
         yield "Callers and tests are those of the work tree."
 
 
+def notes_within_text(found: Changes) -> list[str]:
+    """The notes that the text has in places of their own, so that they take no more of its size."""
+    return [*_warnings(found.differences), "" if found.tests.files else _tests_heading(found, 0)]
+
+
 def _warnings(differences: Differences) -> Iterator[str]:
     conflicted = [file.path for file in differences.files if file.state == "conflicted"]
     if conflicted:

@@ -10,7 +10,13 @@ from rlm_lsp.tools.call import Call, Reply
 from rlm_lsp.tools.dispatch.wire import symbol_json
 from rlm_lsp.tools.references.find import References, find_references
 from rlm_lsp.tools.references.importers import importers_reply, module_named
-from rlm_lsp.tools.references.text import CHARS_PER_USE, DEFAULT_CHARS, references_notes, render_references
+from rlm_lsp.tools.references.text import (
+    CHARS_PER_USE,
+    DEFAULT_CHARS,
+    references_notes,
+    render_references,
+    uses_not_shown,
+)
 from rlm_lsp.tools.use_lines import use_json
 
 USES_IN_DATA = Limit(MAX_USES, "The data holds the first {most:,} of {count:,} uses.")
@@ -34,7 +40,9 @@ def handle(call: Call, params: ReferencesParams) -> Reply:
     )
     budget = call.budget(DEFAULT_CHARS, notes, [*advice, *longer])
     text, not_shown = render_references(found, budget, params.max_chars is not None)
-    return Reply(text, lambda: _data(found), notes=[*not_shown, *notes], advice=advice + (longer if not_shown else []))
+    # An editor lists the data, which holds the uses that the text has no room for.
+    unlisted = uses_not_shown(found, 0) if call.conversation.client == "editor" else not_shown
+    return Reply(text, lambda: _data(found), notes=[*unlisted, *notes], advice=advice + (longer if not_shown else []))
 
 
 def _data(found: References) -> dict[str, Any]:

@@ -59,17 +59,17 @@ def render_references(found: References, budget: int, is_size_set: bool) -> tupl
     for detail in _DETAILS:
         # Where a path or the facts leave only tests, they are what is wanted.
         rows = _until_over(_rows(found, detail if has_source else detail._replace(tests=detail.source)), room)
-        text = join_lines(*(row.text for row in rows), *_not_shown(found, 0))
+        text = join_lines(*(row.text for row in rows), *uses_not_shown(found, 0))
         is_capped = has_source and not is_size_set and len(text) <= room
         tests = sum(len(row.text) for row in use_rows(aside, detail.tests)) if is_capped else 0
         if len(text) <= room and (tests <= _TEST_CHARS.get(detail.tests, TEST_CODE_CHARS) or detail.tests == COUNT):
-            return join_lines(header, text, tree), _not_shown(found, 0)
+            return join_lines(header, text, tree), uses_not_shown(found, 0)
     kept = rows[
-        : len(lines_that_fit((row.text for row in rows), room - len(join_lines(*_not_shown(found, len(uses))))))
+        : len(lines_that_fit((row.text for row in rows), room - len(join_lines(*uses_not_shown(found, len(uses))))))
     ]
     while kept and not kept[-1].uses:
         kept.pop()  # A heading with nothing under it.
-    notes = _not_shown(found, len(uses) - sum(row.uses for row in kept))
+    notes = uses_not_shown(found, len(uses) - sum(row.uses for row in kept))
     return join_lines(header, *(row.text for row in kept), *notes, tree), notes
 
 
@@ -205,7 +205,7 @@ def _caller_lines(found: References, room: int) -> str:
     return join_lines("== callers' callers, in source", *kept, more) if lines else ""
 
 
-def _not_shown(found: References, unshown: int) -> list[str]:
+def uses_not_shown(found: References, unshown: int) -> list[str]:
     rest = [f"{unshown + found.unkept_lines:,} more uses"] if unshown + found.unkept_lines else []
     rest += [f"{plural(len(found.uses.unread), 'more file')} with the word"] if found.uses.unread else []
     return [f"Not shown: {' and '.join(rest)}. Narrow with path."] if rest else []

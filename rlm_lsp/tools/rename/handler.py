@@ -30,7 +30,9 @@ def handle(call: Call, params: RenameParams) -> Reply:
         plan = plan_rename(workspace, program, _subject(workspace, program, params), params.to)
     unsaved = sorted({edit.path for edit in plan.edits}.intersection(workspace.unsaved_files))
     patch = None if unsaved else write_patch(workspace, plan.edits)
-    notes = [f"There is no patch, because {some_of(unsaved)} must be saved first."] if unsaved else []
+    # An editor that sends its cursor applies the edits itself, and misses no patch.
+    is_missed = unsaved and params.symbol
+    notes = [f"There is no patch, because {some_of(unsaved)} must be saved first."] if is_missed else []
     asked = {"symbol": params.symbol, "to": params.to, "max_chars": ceiling}
     longer = [Advice("For more", "rlm/rename", asked)] if params.symbol and call.size(DEFAULT_CHARS) < ceiling else []
     text, is_whole = render_plan(plan, patch, call.budget(DEFAULT_CHARS, notes, longer))

@@ -82,5 +82,9 @@ def mark_of(call: Call, program: Program | None = None) -> str:
 
 
 def calling_code(program: Program, caller: Definition, line: int, column: int, width: int) -> str:
-    file = program.file(caller.path)
+    return code_at(program, caller.path, line, column, width)
+
+
+def code_at(program: Program, path: str, line: int, column: int, width: int = CODE_WIDTHS[0]) -> str:
+    file = program.file(path)
     return shorten(code_of(file, line, column)[0], width) if file else ""

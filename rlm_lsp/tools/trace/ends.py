@@ -25,16 +25,33 @@ LINES = Limit(200, "Only the first {most} of the {count:,} lines that spell the 
 CODE_CHARS = 140
 
 
+class Spelling(NamedTuple):
+    """A line that spells what was given."""
+
+    path: str
+    line: int
+    code: str
+    is_a_call: bool = False
+    """A call lies in the function that it stands for, so a reply shows it under that function."""
+
+    @property
+    def text(self) -> str:
+        code = shorten(self.code, CODE_CHARS)
+        return f"  {self.line}: {code}" if self.is_a_call else f"{self.path} L{self.line}: {code}"
+
+
 class End(NamedTuple):
     definitions: list[Definition]
-    lines: dict[Definition, str]
+    lines: dict[Definition, Spelling]
     """For those that only spell what was given, the line that does."""
+
+    def text_for(self, definition: Definition) -> str:
+        return self.lines[definition].text if definition in self.lines else ""
 
 
 class SpeltEnd(NamedTuple):
     function: Definition
-    line: str
-    """The one that spells it, as a reply shows it."""
+    line: Spelling
 
 
 def start_named(workspace: Workspace, program: Program, given: str) -> End:
@@ -57,7 +74,7 @@ def _end(workspace: Workspace, program: Program, given: str, spelt: Callable[[],
     if handlers := [handler for named in wired for handler in named.handlers]:
         places = ((named.handlers, place) for named in wired for place in named.places[:1])
         lines = {
-            it: f"{place.path} L{place.line}: {shorten(place.code, CODE_CHARS)}" for its, place in places for it in its
+            handler: Spelling(place.path, place.line, place.code) for served, place in places for handler in served
         }
         return End(list(dict.fromkeys(handlers)), lines)
     near = near_definitions(program, given)
@@ -90,7 +107,7 @@ def _handlers_of(workspace: Workspace, program: Program, given: str) -> list[Spe
         file = program.catalog.files.get(path)
         if around and file and holds_code(file.language) and any(f"{it}{text}{it}" in code for it in "\"'`"):
             calls = calls_of(program, Definition(path, around)).known
-            shown = f"{path} L{line}: {shorten(code.strip(), CODE_CHARS)}"
+            shown = Spelling(path, line, code.strip())
             # Middleware comes before the handler.
             handed += [SpeltEnd(it.callee, shown) for it in reversed(calls) if it.line == line and it.is_read]
             holders.append(SpeltEnd(Definition(path, around), shown))
@@ -105,7 +122,7 @@ def _callers_of_outside(program: Program, given: str) -> list[SpeltEnd]:
     calls = [it for it in uses if it.role == "call" and _is_in_a_function(it)]
     calls = [it for it in calls if written in it.code.replace("::", ".")] or calls
     return [
-        SpeltEnd(Definition(it.path, it.enclosing), f"  {it.line}: {shorten(it.code, CODE_CHARS)}")
+        SpeltEnd(Definition(it.path, it.enclosing), Spelling(it.path, it.line, it.code, is_a_call=True))
         for it in calls
         if it.enclosing
     ]

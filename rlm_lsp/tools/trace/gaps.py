@@ -66,6 +66,8 @@ class Gap:
             more = f" and {len(others) - REACHED_NAMED} more" if len(others) > REACHED_NAMED else ""
             names = ", ".join(name_of(found.symbol) for found in others[:REACHED_NAMED])
             yield f"== {name_of(start.symbol)} reaches {names}{more}"
+            for found in others:
+                self._row("reached", found.path, found.symbol.name_line, found.symbol.qualified, "")
 
     def _to_end(self, end: Definition, climb: Climb) -> Iterator[str]:
         roots = set(climb.roots)

@@ -1,16 +1,14 @@
 """rlm/trace."""
 
-from collections.abc import Iterable
 from functools import partial
-from typing import Any
 
-from rlm_lsp.analysis.chains import ROUNDS, Chain, ChainSearch, Edge, find_chains
+from rlm_lsp.analysis.chains import ROUNDS, Chain, ChainSearch, find_chains
 from rlm_lsp.analysis.program import Definition, Program, program_of
 from rlm_lsp.protocol import RlmError, TraceParams
 from rlm_lsp.tools.call import Call, Reply
-from rlm_lsp.tools.dispatch.wire import symbol_json
 from rlm_lsp.tools.phrasing import join_lines, lines_that_fit
-from rlm_lsp.tools.trace.chains import heading, mark_of, render_chains
+from rlm_lsp.tools.trace.chains import heading, render_chains
+from rlm_lsp.tools.trace.data import chains_data, flow_data, gap_data, tree_data, with_spelt_ends
 from rlm_lsp.tools.trace.ends import End, end_named, start_named
 from rlm_lsp.tools.trace.gaps import Gap
 from rlm_lsp.tools.trace.tree import call_tree, render_tree
@@ -40,11 +38,11 @@ def _tree(call: Call, program: Program, params: TraceParams, start: End) -> Repl
     starts, notes = start.definitions[:MAX_STARTS], [program.catalog.progress_note]
     if others := list(dict.fromkeys(found.id for found in start.definitions[MAX_STARTS:])):
         notes.insert(0, f"Also so named, and not traced: {some_of(others)}.")
-    tree = call_tree(program, starts, params.depth or DEFAULT_DEPTH)
-    first = join_lines(*dict.fromkeys(start.lines.get(found, "") for found in starts))
+    depth = params.depth or DEFAULT_DEPTH
+    tree = call_tree(program, starts, depth)
+    first = join_lines(*dict.fromkeys(start.text_for(found) for found in starts))
     text = join_lines(first, render_tree(program, tree, call.budget(DEFAULT_CHARS, notes) - len(first)))
-    edges = [Edge(node.definition, step) for node in tree for step in node.calls.known]
-    return Reply(text, partial(_data, program, edges, []), notes=notes)
+    return Reply(text, lambda: with_spelt_ends(tree_data(program, tree, depth), start=start), notes=notes)
 
 
 def _chains(call: Call, program: Program, params: TraceParams, start: End, via: list[str]) -> Reply:
@@ -58,12 +56,12 @@ def _chains(call: Call, program: Program, params: TraceParams, start: End, via: 
         search = between(start.definitions, end.definitions, via=stops)
     if chains := search.chains if end.lines else _on_to_a_namesake(program, search.chains, end.definitions):
         notes += _choices(chains[0], (params.symbol, start), (params.to, end))
-        first, last = start.lines.get(chains[0][0].caller, ""), end.lines.get(chains[0][-1].call.callee, "")
+        first, last = start.text_for(chains[0][0].caller), end.text_for(chains[0][-1].call.callee)
         text = join_lines(first, render_chains(program, chains, call.budget(DEFAULT_CHARS, notes) - len(first), last))
-        return Reply(text, partial(_data, program, [edge for chain in chains for edge in chain], chains), notes=notes)
+        return Reply(text, lambda: with_spelt_ends(chains_data(program, chains), start=start, end=end), notes=notes)
     if own := [found for found in start.definitions if found in end.lines]:
-        text = join_lines(start.lines.get(own[0], ""), heading(own[0]), end.lines[own[0]])
-        return Reply(text, partial(_data, program, [], []), notes=notes)
+        text = join_lines(start.text_for(own[0]), heading(own[0]), end.text_for(own[0]))
+        return Reply(text, lambda: with_spelt_ends(flow_data(program, own[:1], []), start=start, end=end), notes=notes)
     back = between(end.definitions, start.definitions, rounds=ROUNDS[:1])
     return _no_chain(call, program, start, end, search, back, notes)
 
@@ -88,7 +86,8 @@ def _no_chain(
         if len(join_lines(*lines)) <= budget
         else [*lines_that_fit(lines, budget - 40), "More needs a longer reply."]
     )
-    return Reply(join_lines(*kept), lambda: _data(program, [], []) | {"gap": gap.rows}, notes=notes)
+    data = partial(gap_data, program, start.definitions[0], end.definitions[0], gap, back.chains[:1])
+    return Reply(join_lines(*kept), data, notes=notes)
 
 
 def _choices(chain: Chain, *ends: tuple[str, End]) -> list[str]:
@@ -112,16 +111,3 @@ def _on_to_a_namesake(program: Program, chains: list[Chain], ends: list[Definiti
     onward = find_chains(program, [reached], others, LONGEST_WRAPPING, rounds=ROUNDS[:1]).chains if others else []
     is_sure = onward and all(edge.call.link == "call" for edge in onward[0])
     return [(*chains[0], *onward[0]), *chains[1:]] if is_sure else chains
-
-
-def _data(program: Program, edges: Iterable[Edge], chains: list[Chain]) -> dict[str, Any]:
-    rows, definitions = {}, dict[str, Any]()
-    for caller, call in edges:
-        row = {"caller": caller.id, "callee": call.callee.id, "path": caller.path, "line": call.line}
-        wire = {"path": call.wire.path, "line": call.wire.line} if call.wire else None
-        extras = {"link": call.link if call.link != "call" else "", "mark": mark_of(call, program), "wire": wire}
-        row |= {"certainty": call.certainty} | {key: value for key, value in extras.items() if value}
-        rows[caller.id, call.callee.id, call.line] = row
-        definitions |= {found.id: symbol_json(*found) for found in (caller, call.callee)}
-    paths = [[chain[0].caller.id, *(edge.call.callee.id for edge in chain)] for chain in chains]
-    return {"calls": list(rows.values()), "paths": paths, "definitions": definitions}

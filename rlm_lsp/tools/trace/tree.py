@@ -86,6 +86,12 @@ def render_tree(program: Program, nodes: list[Node], budget: int) -> str:
     return join_lines(*kept, f"{len(lines) - len(kept):,} more calling lines: drill it, or give `to`.")
 
 
+def telling_edges(program: Program, nodes: list[Node]) -> set[tuple[str, str]]:
+    """The ids of the caller and the callee of each call that the text would show."""
+    hubs = _hubs(program, nodes)
+    return {(node.definition.id, call.callee.id) for node in nodes for call in _telling(node, hubs)}
+
+
 def is_hub(call: Call) -> bool:
     return _HUB.search(call.callee.symbol.qualified) is not None
 

@@ -1,10 +1,13 @@
 --- :Rlm and its completion.
-local panel = require("rlm_lsp.panel")
-local quickfix = require("rlm_lsp.quickfix")
+local changes = require("rlm_lsp.changes")
+local cursor = require("rlm_lsp.cursor")
+local rename = require("rlm_lsp.rename")
 local repl = require("rlm_lsp.repl")
 local reports = require("rlm_lsp.reports")
+local searches = require("rlm_lsp.searches")
 local server = require("rlm_lsp.server")
 local skeleton = require("rlm_lsp.skeleton")
+local trace = require("rlm_lsp.trace")
 
 local M = {}
 
@@ -23,10 +26,11 @@ local function asking(prompt, action)
   end
 end
 
-local function or_word_at_cursor(action)
-  return function(client, text)
-    action(client, text ~= "" and text or vim.fn.expand("<cword>"))
+local function or_symbol_at_cursor(client, given, or_enclosing, action)
+  if given and given ~= "" then
+    return action(given)
   end
+  cursor.with_symbol(client, or_enclosing, action)
 end
 
 local function report(name)
@@ -38,17 +42,28 @@ end
 --- `words` are those of `text`, in which a backslash keeps a space.
 ---@type table<string, fun(client: vim.lsp.Client, text: string, lines: string, words: string[])>
 local SUBCOMMANDS = {
-  navigate = asking("Question: ", quickfix.navigate),
-  search = asking("Symbol: ", quickfix.search),
-  grep = or_word_at_cursor(quickfix.grep),
-  refs = or_word_at_cursor(quickfix.references),
+  navigate = asking("Question: ", searches.navigate),
+  search = asking("Symbol: ", searches.search),
+  grep = function(client, text)
+    searches.grep(client, text ~= "" and text or vim.fn.expand("<cword>"))
+  end,
+  refs = function(client, text)
+    or_symbol_at_cursor(client, text, false, function(symbol)
+      searches.references(client, symbol)
+    end)
+  end,
   trace = function(client, _, _, words)
     if #words > 2 then
       return vim.notify(":Rlm trace takes a symbol, and perhaps one to reach.", vim.log.levels.ERROR)
     end
-    quickfix.trace(client, words[1] or vim.fn.expand("<cword>"), words[2])
+    or_symbol_at_cursor(client, words[1] ~= "." and words[1], true, function(symbol)
+      trace.show(client, symbol, words[2])
+    end)
   end,
-  changes = quickfix.changes,
+  expand = trace.expand,
+  changes = changes.show,
+  rename = asking("New name: ", rename.preview),
+  apply = rename.apply,
   map = skeleton.show,
   repl = function(client, text, lines)
     repl.run(client, text ~= "" and text or lines)
@@ -89,8 +104,8 @@ function M.run(invocation)
   end)
 end
 
-function M.complete(prefix, command_line, cursor)
-  local name = command_line:sub(1, cursor):match("Rl?m?%s+(%S+)%s")
+function M.complete(prefix, command_line, position)
+  local name = command_line:sub(1, position):match("Rl?m?%s+(%S+)%s")
   if not name then
     return vim.tbl_filter(function(candidate)
       return vim.startswith(candidate, prefix)

@@ -1,4 +1,4 @@
---- The commands whose results go in the quickfix list.
+--- Asks the server and puts its answer in the quickfix list. Neovim moves the entries of a buffer as it is edited.
 local server = require("rlm_lsp.server")
 
 local M = {}
@@ -6,128 +6,94 @@ local M = {}
 --- A person can scroll through more results than an agent is given by default.
 local MAX_CHARS = 8000
 
-local function symbol_item(symbol)
-  local note = symbol.reason or symbol.signature
-  return { filename = symbol.path, lnum = symbol.startLine, text = symbol.name .. "  " .. note }
+--- Gives nil for JSON's null and for "".
+function M.given(value)
+  return value ~= vim.NIL and value ~= "" and value or nil
 end
 
-local function doubt(found)
+--- The window drops an entry's leading spaces, so bars show its level.
+function M.indented(level, text)
+  return ("│ "):rep(level) .. text
+end
+
+function M.doubt(found)
   return found.certainty and found.certainty ~= "resolved" and (" (%s)"):format(found.certainty) or ""
 end
 
-local function use_item(use)
-  return { filename = use.path, lnum = use.line, text = use.code .. doubt(use) }
+--- A line of code, after the name of the definition that holds it.
+function M.use_item(use, level)
+  local holder = M.given(use.enclosing) and use.enclosing .. ": " or ""
+  local text = M.indented(level or 0, holder .. vim.trim(use.code) .. M.doubt(use))
+  return { filename = use.path, lnum = use.line, col = use.column and use.column + 1, text = text }
 end
 
---- The same, under the name of the definition that holds it.
-local function enclosed_item(use)
-  local item = use_item(use)
-  if type(use.enclosing) == "string" and use.enclosing ~= "" then
-    item.text = use.enclosing .. ": " .. vim.trim(item.text)
-  end
-  return item
+function M.note_items(reply)
+  return vim.tbl_map(function(note)
+    return { text = "Note: " .. note }
+  end, reply.notes)
 end
 
-local function name_in(id)
-  return id:match("::(.*)") or id
-end
-
-local function call_item(call)
-  local text = ("%s → %s%s"):format(name_in(call.caller), name_in(call.callee), doubt(call))
-  return { filename = call.path, lnum = call.line, text = text }
-end
-
-local function chain_items(paths, calls)
-  local items = {}
-  for number, ids in ipairs(paths) do
-    if #paths > 1 then
-      table.insert(items, { text = ("Chain %d"):format(number) })
-    end
-    for at = 2, #ids do
-      local call = vim.iter(calls):find(function(each)
-        return each.caller == ids[at - 1] and each.callee == ids[at]
-      end)
-      vim.list_extend(items, { call and call_item(call) })
-    end
+--- Adds a heading and its entries to `items`, if there are any.
+function M.add_group(items, heading, entries)
+  if #entries > 0 then
+    table.insert(items, { text = heading })
+    vim.list_extend(items, entries)
   end
   return items
 end
 
-local function changed_item(symbol)
-  -- What was removed has no line to go to.
-  if symbol.change == "removed" then
-    return { text = ("%s (removed from %s)"):format(symbol.name, symbol.path) }
+function M.with_root(root, items)
+  for _, item in ipairs(items) do
+    item.filename = item.filename and vim.fs.joinpath(root, item.filename)
   end
-  return { filename = symbol.path, lnum = symbol.startLine, text = ("%s (%s)"):format(symbol.name, symbol.change) }
+  return items
 end
 
-local function test_item(test)
-  local name = type(test.name) == "string" and test.name or ""
-  return { filename = test.path, lnum = type(test.line) == "number" and test.line or 1, text = name }
+--- What `show` was told of the current list, or nil if the list is not ours.
+---@return { root: string, client_id: integer }?
+function M.context()
+  local context = vim.fn.getqflist({ context = 0 }).context
+  return type(context) == "table" and context.rlm_lsp or nil
 end
 
-local function under(heading, items)
-  return #items > 0 and vim.list_extend({ { text = heading } }, items) or {}
-end
-
---- With no items, the reply's text says why and what to try.
-local function show(client, title, items, reply)
-  if #items == 0 then
-    return vim.notify(reply.text, vim.log.levels.WARN)
+--- An earlier list must not pass for the answer. `:colder` brings it back.
+local function say_instead(title, message, level)
+  if M.context() then
+    vim.fn.setqflist({}, " ", { title = title, items = {} })
+    vim.cmd.cclose()
   end
-  -- The user's settings can give the server another root than the one that Neovim chose.
-  server.request(client, "rlm/status", {}, function(status)
-    for _, item in ipairs(items) do
-      item.filename = item.filename and vim.fs.joinpath(status.root, item.filename)
-    end
-    vim.fn.setqflist({}, " ", { title = title, items = items })
-    vim.cmd("botright copen")
-  end)
+  vim.notify(("%s: %s"):format(title, message), level)
 end
 
-function M.navigate(client, query)
-  server.request(client, "rlm/navigate", { query = query }, function(reply)
-    local title = "Rlm navigate " .. query .. (reply.matchesWell and "" or " (nothing matches well)")
-    show(client, title, vim.tbl_map(symbol_item, reply.symbols), reply)
-  end)
+---@param context { root: string, client_id: integer }
+function M.show(context, title, items)
+  vim.fn.setqflist(
+    {},
+    " ",
+    { title = title, items = M.with_root(context.root, items), context = { rlm_lsp = context } }
+  )
+  vim.cmd("botright copen")
+  vim.fn.winrestview({ topline = 1 })
 end
 
-function M.search(client, query)
-  server.request(client, "rlm/search", { query = query, maxChars = MAX_CHARS }, function(reply)
-    local title = ("Rlm search %s (%d of %d)"):format(query, #reply.symbols, reply.total)
-    show(client, title, vim.tbl_map(symbol_item, reply.symbols), reply)
-  end)
-end
-
-function M.references(client, symbol)
-  server.request(client, "rlm/references", { symbol = symbol, maxChars = MAX_CHARS }, function(reply)
-    -- The first line counts the uses, and says if there are more.
-    show(client, reply.text:match("[^\n]*"), vim.tbl_map(use_item, reply.uses), reply)
-  end)
-end
-
-function M.grep(client, pattern)
-  server.request(client, "rlm/grep", { pattern = pattern, maxChars = MAX_CHARS }, function(reply)
-    local title = ("Rlm grep %s (%d of %d)"):format(pattern, #reply.matches, reply.total)
-    show(client, title, vim.tbl_map(enclosed_item, reply.matches), reply)
-  end)
-end
-
----@param to? string
-function M.trace(client, symbol, to)
-  server.request(client, "rlm/trace", { symbol = symbol, to = to, maxChars = MAX_CHARS }, function(reply)
-    local items = to and chain_items(reply.paths, reply.calls) or vim.tbl_map(call_item, reply.calls)
-    show(client, vim.trim(("Rlm trace %s %s"):format(symbol, to or "")), items, reply)
-  end)
-end
-
-function M.changes(client, base)
-  server.request(client, "rlm/changes", { base = base, maxChars = MAX_CHARS }, function(reply)
-    local items = under("Changed", vim.tbl_map(changed_item, reply.changed))
-    vim.list_extend(items, under("Callers", vim.tbl_map(enclosed_item, reply.callers)))
-    vim.list_extend(items, under("Tests: a lead, not proof", vim.tbl_map(test_item, reply.tests)))
-    show(client, vim.trim("Rlm changes " .. base), items, reply)
-  end)
+--- The reply's notes come first. With no entries, its text says why and what to try.
+---@param to_items fun(reply: table, root: string): table[], string? the entries, and perhaps more for the title
+function M.ask(client, title, method, params, to_items)
+  local function fail(message)
+    say_instead(title, message, vim.log.levels.ERROR)
+  end
+  server.request(client, method, vim.tbl_extend("keep", params, { maxChars = MAX_CHARS }), function(reply)
+    -- The user's settings can give the server another root than the one that Neovim chose.
+    server.request(client, "rlm/status", {}, function(status)
+      local items, more = to_items(reply, status.root)
+      if #items == 0 then
+        local where = ("%s in %s"):format(title, vim.fn.fnamemodify(status.root, ":~"))
+        return say_instead(where, reply.text, vim.log.levels.WARN)
+      end
+      local context = { root = status.root, client_id = client.id }
+      M.show(context, more and ("%s (%s)"):format(title, more) or title, vim.list_extend(M.note_items(reply), items))
+    end, fail)
+  end, fail)
 end
 
 return M

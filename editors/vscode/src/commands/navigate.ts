@@ -2,10 +2,10 @@
 
 import * as vscode from "vscode";
 import { openFolder } from "../folders";
+import { openAt, rootOf } from "../results/places";
 import type { RankedSymbol } from "../server/protocol";
 import type { Server } from "../server/server";
 import { literal } from "../text";
-import { opening, rootOf } from "./places";
 import { cancellable } from "./progress";
 
 export async function navigate(server: Server): Promise<void> {
@@ -25,18 +25,23 @@ export async function navigate(server: Server): Promise<void> {
     void vscode.window.showInformationMessage(literal(reply.text));
     return;
   }
-  const picked = await vscode.window.showQuickPick(reply.symbols.map(toItem), {
+  const picked = await vscode.window.showQuickPick([...reply.symbols.map(toItem), ...reply.notes.map(noteItem)], {
     title: literal(query),
     placeHolder: reply.matchesWell ? "Best first. Type to filter" : "Best first, but nothing matches well",
     matchOnDescription: true,
   });
-  if (picked) {
-    const open = opening(await rootOf(server, folder), picked.symbol.path, picked.symbol.startLine);
-    await vscode.commands.executeCommand(open.command, ...open.arguments);
+  if (picked?.symbol) {
+    await openAt(vscode.Uri.joinPath(await rootOf(server, folder), picked.symbol.path), picked.symbol.startLine);
   }
 }
 
-function toItem(symbol: RankedSymbol): vscode.QuickPickItem & { symbol: RankedSymbol } {
+type Item = vscode.QuickPickItem & { symbol?: RankedSymbol };
+
+function noteItem(note: string): Item {
+  return { label: `$(warning) ${literal(note)}`, alwaysShow: true };
+}
+
+function toItem(symbol: RankedSymbol): Item {
   return {
     label: literal(symbol.name),
     description: literal(`${symbol.path} L${symbol.startLine}-${symbol.endLine}`),

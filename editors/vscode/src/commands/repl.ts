@@ -36,8 +36,8 @@ export class Repl implements vscode.Disposable {
     this.transcript.appendLine(`>>> ${echo.replaceAll("\n", "\n... ")}`);
     this.transcript.show(true);
     const output = await cancellable("Running in the REPL", (token) =>
-      this.server.request(method, folder, params, token).then((reply) => reply.text, messageOf),
-    );
+      this.server.request(method, folder, params, token).then((reply) => reply.text),
+    ).then(undefined, messageOf);
     this.transcript.appendLine(output ?? "Cancelled.");
   }
 }

@@ -40,7 +40,7 @@ export class Connection {
   private readonly child: ChildProcessWithoutNullStreams;
   private lastWords = "";
 
-  constructor(command: string, options: object, output: vscode.LogOutputChannel) {
+  constructor(command: string, options: object, output: vscode.LogOutputChannel, middleware: Middleware) {
     // With no folder open, the server takes its working folder for the root, and it never indexes a home folder.
     this.child = spawn(command, ["serve"], { cwd: homedir(), detached: HAS_PROCESS_GROUPS, windowsHide: true });
     this.child.stderr.setEncoding("utf8").on("data", (text: string) => {
@@ -55,7 +55,7 @@ export class Connection {
       });
     });
     const streams = async () => ({ reader: this.child.stdout, writer: this.child.stdin });
-    this.client = new QuietClient("rlm", "rlm-lsp", streams, clientOptions(options, output));
+    this.client = new QuietClient("rlm", "rlm-lsp", streams, clientOptions(options, output, middleware));
   }
 
   /** Gives what went wrong, as the rest of a sentence about the program, or "" once it is serving. */
@@ -98,7 +98,11 @@ export class Connection {
   }
 }
 
-function clientOptions(initializationOptions: object, outputChannel: vscode.LogOutputChannel): LanguageClientOptions {
+function clientOptions(
+  initializationOptions: object,
+  outputChannel: vscode.LogOutputChannel,
+  middleware: Middleware,
+): LanguageClientOptions {
   return {
     // The server knows which files it can outline, including the user's own extensions.
     documentSelector: [{ scheme: "file" }, { scheme: "untitled" }],
@@ -108,7 +112,7 @@ function clientOptions(initializationOptions: object, outputChannel: vscode.LogO
       error: () => ({ action: ErrorAction.Continue, handled: true }),
       closed: () => ({ action: CloseAction.DoNotRestart, handled: true, message: "The server has stopped." }),
     },
-    middleware: { ...featureFilter, ...literalProgress },
+    middleware: { ...featureFilter, ...literalProgress, ...middleware },
     outputChannel,
     revealOutputChannelOn: RevealOutputChannelOn.Never,
   };

@@ -18,7 +18,7 @@ const FEATURES = [
 
 type Feature = (typeof FEATURES)[number];
 
-function isOn(feature: Feature, scope?: vscode.ConfigurationScope): boolean {
+export function isOn(feature: Feature, scope?: vscode.ConfigurationScope): boolean {
   return vscode.workspace.getConfiguration("rlm.features", scope).get(feature) === true;
 }
 
@@ -49,8 +49,6 @@ export const featureFilter: Middleware = {
     isOn("typeHierarchy", document) ? next(document, position, token) : null,
   prepareRename: (document, position, token, next) =>
     isOn("rename", document) ? next(document, position, token) : null,
-  provideRenameEdits: (document, position, newName, token, next) =>
-    isOn("rename", document) ? next(document, position, newName, token) : null,
   async provideFoldingRanges(document, context, token, next) {
     const ranges = isOn("foldingRange", document) ? await next(document, context, token) : null;
     // An empty list would take away VS Code's own folding by indentation.

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import * as vscode from "vscode";
-import { ShowMessageNotification } from "vscode-languageclient/node";
+import { type Middleware, ShowMessageNotification } from "vscode-languageclient/node";
 import { Connection } from "./connection";
 import { findExecutable, serverPath } from "./executable";
 import { wantedFeatures } from "./features";
@@ -28,7 +28,10 @@ export class Server {
   private problem = "";
   private revivedAt = 0;
 
-  constructor(private readonly output: vscode.LogOutputChannel) {}
+  constructor(
+    private readonly output: vscode.LogOutputChannel,
+    private readonly middleware: Middleware,
+  ) {}
 
   /** Each restart waits for the old process to end, but never for a new one to answer. */
   restart(): Promise<void> {
@@ -79,7 +82,8 @@ export class Server {
       return;
     }
     this.output.info(`Starting ${command}`);
-    const connection = new Connection(command, { ...this.options(), features: wantedFeatures() }, this.output);
+    const options = { ...this.options(), features: wantedFeatures() };
+    const connection = new Connection(command, options, this.output, this.middleware);
     this.connection = connection;
     connection.client.onNotification(STATS_CHANGED, () => this.changed.fire());
     connection.client.onNotification(ShowMessageNotification.type, ({ message }) => this.warn(message));
