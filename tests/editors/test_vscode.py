@@ -114,6 +114,24 @@ def test_grep_jumps_to_the_line(window):
     expect(window.position).to_have_text("Ln 6, Col 1")
 
 
+def test_a_new_answer_starts_at_its_top_with_its_groups_open(window):
+    def grep():
+        window.run("RLM: Grep")
+        window.answer("A regular expression", "return")
+        expect(count).to_contain_text(re.compile(r"\d+ lines in \d files"))
+
+    count, first_file = (window.results.and_(window.page.locator(f'[data-index="{at}"]')) for at in (0, 1))
+    grep()
+    first_file.click()
+    expect(first_file).to_have_attribute("aria-expanded", "false")
+    grep()
+    expect(first_file).to_have_attribute("aria-expanded", "true")
+    count.click()
+    window.keyboard.press("End")
+    expect(first_file).to_have_count(0)
+    grep()
+
+
 def test_an_empty_or_failed_answer_replaces_the_last(window, root):
     window.run("RLM: Grep")
     window.answer("A regular expression", "qqqzzz")
@@ -197,10 +215,7 @@ def test_changes_lead_with_notes_and_what_is_broken(window, shared_product, root
 def test_rename_has_a_preview_and_lists_what_it_leaves(window):
     window.open("post.py")
     window.go_to(14, 6)
-    window.keyboard.press("F2")
-    expect(window.page.locator("input.rename-input")).to_be_focused()
-    window.page.locator("input.rename-input").fill("measure")
-    window.keyboard.press("Control+Enter")
+    window.rename("measure", "Control+Enter")
     preview = window.page.locator(".bulk-edit-panel")
     expect(preview.locator(".textedit")).to_have_count(4)
     preview.get_by_role("button", name="Apply").click()
@@ -209,10 +224,7 @@ def test_rename_has_a_preview_and_lists_what_it_leaves(window):
     expect(window.editor).to_contain_text(sample.RENAMED_LINE.strip())
     expect(window.position).to_have_text("Ln 5, Col 1")
     window.go_to(1, 19)
-    window.keyboard.press("F2")
-    expect(window.page.locator("input.rename-input")).to_be_focused()
-    window.page.locator("input.rename-input").fill("weigh")
-    window.keyboard.press("Enter")
+    window.rename("weigh")
     expect(window.editor).to_contain_text("from post import weigh")
     window.run("File: Save All Files")
 
@@ -295,10 +307,8 @@ def test_features_are_chosen_by_language(window):
     window.go_to(5, 16)
     window.run("Go to Definition")
     expect(window.position).to_contain_text("Ln 3,")
-    window.keyboard.press("F2")
-    expect(window.editor.locator(".monaco-editor-overlaymessage")).to_contain_text(
-        re.compile("No result|can't be renamed")
-    )
+    window.rename("Hone")
+    expect(window.notifications).to_contain_text("No result")
     expect(window.page.locator(".outline-pane")).to_contain_text("No symbols found in document 'tool.go'")
 
 
@@ -359,3 +369,8 @@ def test_a_workspace_chooses_the_server_once_trusted_and_bad_choices_are_explain
         choose_server("rlm-lsp")
         expect(window.page.locator(".notification-toast", has_text="rlm-lsp")).to_have_count(0)
         expect(window.stats).to_have_text("RLM")
+
+        window.page.goto(window.page.url.partition("?")[0] + "?ew=true")
+        expect(window.stats).to_be_visible()
+        window.run("RLM: Trace Calls")
+        expect(window.notifications).to_contain_text("Open a folder first.")

@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from tests.support.editor import wait_until
 
-LIMIT_SECONDS = int(__import__("os").environ.get("LIMIT", 180))
+LIMIT_SECONDS = 180
 RETRY_MILLISECONDS = 3000
 
 expect.set_options(timeout=LIMIT_SECONDS * 1000)
@@ -99,6 +99,12 @@ class Workbench:
         self.run(command)
         self.answer("From this", symbol)
         self.answer("To this", to)
+
+    def rename(self, name, key="Enter"):
+        self.keyboard.press("F2")
+        expect(self.page.locator("input.rename-input")).to_be_focused()
+        self.page.locator("input.rename-input").fill(name)
+        self.keyboard.press(key)
 
     def row(self, label):
         return self.results.filter(has=self.page.get_by_text(label, exact=True))

@@ -65,13 +65,14 @@ local function say_instead(title, message, level)
   vim.notify(("%s: %s"):format(title, message), level)
 end
 
+--- The current entry is the first that leads somewhere.
 ---@param context { root: string, client_id: integer }
 function M.show(context, title, items)
-  vim.fn.setqflist(
-    {},
-    " ",
-    { title = title, items = M.with_root(context.root, items), context = { rlm_lsp = context } }
-  )
+  local first = vim.iter(ipairs(items)):find(function(_, item)
+    return item.filename ~= nil
+  end)
+  items = M.with_root(context.root, items)
+  vim.fn.setqflist({}, " ", { title = title, items = items, idx = first, context = { rlm_lsp = context } })
   vim.cmd("botright copen")
   vim.fn.winrestview({ topline = 1 })
 end

@@ -3,13 +3,14 @@
  * Chains are long and run down the page. Trees are broad and run across it.
  */
 
+import { basename } from "node:path";
 import { groupedBy } from "../results/rows";
 import type { Call, Definition, Trace } from "../server/protocol";
 
 export const CHARACTER_WIDTH = 7.3;
 const STEP_HEIGHT = 30;
 const PADDING = 12;
-const TITLE_HEIGHT = 24;
+const TITLE_HEIGHT = { down: 40, across: 24 };
 const LANE_GAP = 10;
 const LEVEL_GAP = { down: 46, across: 70 };
 const SLOT_GAP = { down: 14, across: 20 };
@@ -43,7 +44,7 @@ export function layOut(trace: Trace): Layout {
   const levelWidths = Array.from({ length: depth }, (_, level) => widest(found.filter((step) => step.level === level)));
   const levelStart = (level: number) =>
     runsDown
-      ? TITLE_HEIGHT + PADDING + level * (STEP_HEIGHT + LEVEL_GAP.down)
+      ? TITLE_HEIGHT.down + PADDING + level * (STEP_HEIGHT + LEVEL_GAP.down)
       : levelWidths.slice(0, level).reduce((sum, width) => sum + width + LEVEL_GAP.across, PADDING);
   const longestPath = Math.max(...found.map(({ path }) => widthOf(path)));
   const length = runsDown
@@ -53,16 +54,16 @@ export function layOut(trace: Trace): Layout {
   for (const [path, inFile] of groupedBy(found, (step) => step.path)) {
     const byLevel = groupedBy(inFile, (step) => `${step.level}`).map(([, steps]) => steps);
     const slots = Math.max(...byLevel.map((steps) => steps.length));
-    const stepWidth = Math.max(widest(inFile), widthOf(path) / slots - PADDING);
+    const stepWidth = Math.max(widest(inFile), widthOf(basename(path)) / slots - 2 * PADDING);
     const slotSize = runsDown ? stepWidth + SLOT_GAP.down : STEP_HEIGHT + SLOT_GAP.across;
     for (const [slot, step] of byLevel.flatMap((steps) => [...steps.entries()])) {
       const [along, aside] = [levelStart(step.level), laneStart + slot * slotSize];
       const box = runsDown
         ? { x: aside + PADDING, y: along, width: stepWidth }
-        : { x: along, y: aside + TITLE_HEIGHT + PADDING, width: levelWidths[step.level] ?? 0 };
+        : { x: along, y: aside + TITLE_HEIGHT.across + PADDING, width: levelWidths[step.level] ?? 0 };
       layout.steps.set(step.id, { ...step, ...box, height: STEP_HEIGHT });
     }
-    const size = slots * slotSize + (runsDown ? 2 * PADDING - SLOT_GAP.down : TITLE_HEIGHT + PADDING / 2);
+    const size = slots * slotSize + (runsDown ? 2 * PADDING - SLOT_GAP.down : TITLE_HEIGHT.across + PADDING / 2);
     layout.lanes.push(
       runsDown
         ? { path, x: laneStart, y: 0, width: size, height: length }

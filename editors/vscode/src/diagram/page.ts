@@ -16,7 +16,7 @@ p { color: var(--vscode-descriptionForeground); margin: 0.6em 0; }
 svg { display: block; overflow: visible; margin-top: 14px; font: 12px var(--vscode-editor-font-family), monospace; }
 text { fill: var(--vscode-foreground); dominant-baseline: central; white-space: pre; }
 .lane rect { fill: var(--vscode-foreground); opacity: 0.06; }
-.lane text { fill: var(--vscode-descriptionForeground); }
+.lane text + text { fill: var(--vscode-descriptionForeground); }
 .step rect { fill: var(--vscode-editor-background); stroke: var(--vscode-textLink-foreground); }
 .step text { text-anchor: middle; }
 .step:hover rect, .step:focus rect { stroke-width: 2.5; }
@@ -34,9 +34,7 @@ export function pageOf(title: string, trace: Trace, linkTo: (place: Place) => st
   const layout = layOut(trace);
   const link = (kind: string, place: Place, tooltip: string, inside: string) =>
     `<a class="${kind}" href="${escaped(linkTo(place))}"><title>${escaped(tooltip)}</title>${inside}</a>`;
-  const lanes = layout.lanes.map(
-    (lane) => `<g class="lane">${rectangle(lane)}${text(lane.x + 12, lane.y + 15, lane.path)}</g>`,
-  );
+  const lanes = layout.lanes.map((lane) => laneOf(lane, layout.runsDown));
   const steps = [...layout.steps.values()].map((step) => {
     const inside = rectangle(step) + text(step.x + step.width / 2, step.y + step.height / 2, step.name);
     return link("step", { path: step.path, line: step.startLine }, `Go to ${step.name}`, inside);
@@ -71,6 +69,16 @@ ${[...lanes, ...arrows, ...steps, ...labels].join("\n")}
 </svg></body></html>`;
 }
 
+/** A lane that runs down is narrow, so the end of its folder goes under the file's name. */
+function laneOf(lane: Layout["lanes"][number], runsDown: boolean): string {
+  const folder = lane.path.slice(0, lane.path.lastIndexOf("/") + 1);
+  const room = Math.floor(lane.width / CHARACTER_WIDTH) - 3;
+  const shortened = folder.length > room ? `…${folder.slice(1 - room)}` : folder;
+  const lines = runsDown ? [lane.path.slice(folder.length), shortened] : [lane.path];
+  const title = lines.map((line, at) => text(lane.x + 12, lane.y + 15 + at * 16, line));
+  return `<g class="lane">${rectangle(lane)}${title.join("")}</g>`;
+}
+
 function leftOut({ depth, calls, unknownCalls }: Trace, drawn: Call[]): string[] {
   const callees = new Set(drawn.map((call) => call.callee));
   const minor = new Set(calls.map((call) => call.callee).filter((id) => !callees.has(id)));
@@ -81,13 +89,16 @@ function leftOut({ depth, calls, unknownCalls }: Trace, drawn: Call[]): string[]
   ].filter(Boolean);
 }
 
+/** An arrow to a step of the same or an earlier level arrives from the far side, and so passes behind fewer steps. */
 function curveOf({ runsDown }: Layout, from: Box, to: Box): { curve: string; middle: [number, number] } {
+  const isBack = runsDown ? to.y <= from.y : to.x <= from.x;
   const [x1, y1, x2, y2] = runsDown
-    ? [from.x + from.width / 2, from.y + from.height, to.x + to.width / 2, to.y]
-    : [from.x + from.width, from.y + from.height / 2, to.x, to.y + to.height / 2];
+    ? [from.x + from.width / 2, from.y + from.height, to.x + to.width / 2, to.y + (isBack ? to.height : 0)]
+    : [from.x + from.width, from.y + from.height / 2, to.x + (isBack ? to.width : 0), to.y + to.height / 2];
   const [dx, dy] = runsDown ? [0, BEND] : [BEND, 0];
-  const curve = `M${x1} ${y1}C${x1 + dx} ${y1 + dy} ${x2 - dx} ${y2 - dy} ${x2} ${y2}`;
-  return { curve, middle: [(x1 + x2) / 2, (y1 + y2) / 2] };
+  const side = isBack ? 1 : -1;
+  const curve = `M${x1} ${y1}C${x1 + dx} ${y1 + dy} ${x2 + side * dx} ${y2 + side * dy} ${x2} ${y2}`;
+  return { curve, middle: [(x1 + x2) / 2 + (isBack ? dx : 0), (y1 + y2) / 2 + (isBack ? dy : 0)] };
 }
 
 function label(x: number, y: number, mark: string): string {

@@ -34,7 +34,7 @@ function changedRows({ changed, callers, broken, suspects }: Changes): Row[] {
     const isRemoved = change === "removed";
     return {
       label: name,
-      note: joined(isRemoved ? `removed from ${path}` : change, children && plural(children.length, "caller")),
+      note: joined(isRemoved ? `removed from ${path}` : change, children && plural(children.length, "use")),
       place: isRemoved ? undefined : { path, line: startLine },
       children,
       isCollapsed: working.length > CALLERS_IN_VIEW,

@@ -62,7 +62,10 @@ function callsBy(reply: Trace, id: string, listed: Set<string>, expand: Expand):
     return { callee, calls, isOpen };
   });
   const known = opens.map(({ callee, calls, isOpen }): Row => {
-    const lines = calls.flatMap((call) => [{ ...callingRow(call), icon: "call-incoming" }, ...wireRows(call)]);
+    const lines = calls.flatMap((call) => [
+      { ...callingRow(call), icon: "call-incoming", note: "called here" },
+      ...wireRows(call),
+    ]);
     const row = { ...definitionRow(reply, callee), note: joined(...new Set(calls.map(markOf))) };
     if (isOpen) {
       return { ...row, children: [...lines, ...callsBy(reply, callee, listed, expand)] };
