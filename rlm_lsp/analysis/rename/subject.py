@@ -61,7 +61,7 @@ def local_subject(program: Program, functions: list[Definition], name: str) -> S
     # The variables of one name in a function's blocks are renamed together.
     own = [local for local in found if local.scope.function is found[0].scope.function]
     holder = found[0].scope.function
-    rivals = [local for local in found if holder not in local.scope.enclosing()]
+    rivals = [local for local in found if not any(outer is holder for outer in local.scope.enclosing())]
     return _checked(program, own, rivals)
 
 

@@ -125,8 +125,8 @@ class Linker:
                 if symbol.owner == owner or (not symbol.owner and isinstance(holder, str))
             ]
         files = self.resolver.files(NAMESAKES.take(list(dict.fromkeys([declared.file.path, *paths])), name=name))
-        kinds = ("variable", "field") if declared.kind in ("variable", "field") else (declared.kind,)
-        kinds += ("function",) if _may_be_function(declared) else ()
+        kinds: set[str] = {"variable", "field"} if declared.kind in ("variable", "field") else {declared.kind}
+        kinds |= {"function"} if _may_be_function(declared) else set()
         named = (
             found
             for file in files

@@ -163,11 +163,6 @@ class Ruby(Language):
                 return tuple(found)
         bases = lineage(resolver, Instance(receiver.type))
         is_own = node is not None and _is_on_self(node)
-        if is_own and lookup.name.startswith("current_"):
-            # Devise makes `current_user` and its like for each model that can sign in.
-            model = constant_named(resolver, camelized(lookup.name.removeprefix("current_")))
-            if model and inference.is_record(resolver, model):
-                return (Instance(model),)
         is_foreign = any(not isinstance(base, Instance) or base.type.file.is_library for base in bases)
         is_open = (is_own and is_module(receiver.type)) or passes_calls_on(resolver, receiver)
         if is_open or not (is_own or is_foreign or isinstance(receiver, Class)):
@@ -180,6 +175,8 @@ class Ruby(Language):
         return True
 
     def special_value(self, node: Node) -> Values | None:
+        if node.kind == "call" and node.callee.kind == "name" and (signed_in := self._signed_in(node.callee)):
+            return signed_in
         if node.kind == "call" and node.callee.kind in ("name", "member"):
             return inference.call_value(self.resolver, node, self_at(node)[0][:1])
         if node.kind in ("self", "self_type"):
@@ -187,6 +184,13 @@ class Ruby(Language):
         if node.kind == "assign" and node.text == "||=":
             return self.resolver.infer(node.children[0])
         return inference.subscript_value(self.resolver, node) if node.kind == "index" else None
+
+    def _signed_in(self, name: Node) -> Values:
+        """Devise makes `current_user` and its like for each model that can sign in."""
+        if not name.text.startswith("current_") or candidates_in(self.resolver.resolve(name)):
+            return ()
+        model = constant_named(self.resolver, camelized(name.text.removeprefix("current_")))
+        return (Instance(model),) if model and inference.is_record(self.resolver, model) else ()
 
     def declared_value(self, candidate: Candidate) -> Values | None:
         declaration = candidate.declaration
