@@ -8,18 +8,8 @@ from rlm_lsp.resolve.overloads import arguments_of
 from rlm_lsp.wiring.calls import WRAPPER_DETOUR, among, ours_in
 from rlm_lsp.wiring.convention import Convention, Named
 from rlm_lsp.wiring.frames import Callback, Frame, Link, Mention, Text
-from rlm_lsp.wiring.keys import (
-    Key,
-    Server,
-    is_handler_name,
-    keys_selecting,
-    keys_sent,
-    name_of,
-    outermost,
-    senders_of,
-    sending_strength,
-    servers_of,
-)
+from rlm_lsp.wiring.keys import Key, keys_sent, name_of, senders_of, sending_strength
+from rlm_lsp.wiring.servers import Server, is_handler_name, keys_selecting, outermost, servers_of
 from rlm_lsp.wiring.stores import uses_of
 from rlm_lsp.wiring.tokens import enter
 

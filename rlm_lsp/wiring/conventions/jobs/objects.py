@@ -13,9 +13,10 @@ from rlm_lsp.resolve.memo import memoized
 from rlm_lsp.resolve.values import Class, Instance
 from rlm_lsp.wiring.calls import WRAPPER_DETOUR, among, ours_in
 from rlm_lsp.wiring.frames import Built, Callback, Frame, Link
-from rlm_lsp.wiring.keys import is_handler_name, sending_strength, words_of
+from rlm_lsp.wiring.keys import sending_strength, words_of
 from rlm_lsp.wiring.reading import calls_around, receiver_of
 from rlm_lsp.wiring.reversal import Reversible
+from rlm_lsp.wiring.servers import is_handler_name
 from rlm_lsp.wiring.stores import uses_of
 from rlm_lsp.wiring.tokens import is_own_receiver, method_of, tokens_of
 

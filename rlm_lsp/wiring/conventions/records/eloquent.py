@@ -17,7 +17,6 @@ from rlm_lsp.wiring.conventions.records.lifecycle import (
     verbs,
 )
 from rlm_lsp.wiring.frames import Callback, Frame, Type
-from rlm_lsp.wiring.keys import servers_of
 from rlm_lsp.wiring.reading import (
     base_names,
     calls_named,
@@ -33,6 +32,7 @@ from rlm_lsp.wiring.reading import (
     type_around,
     types_of,
 )
+from rlm_lsp.wiring.servers import servers_of
 from rlm_lsp.wiring.stores import uses_of
 from rlm_lsp.wiring.tokens import tokens_of
 
