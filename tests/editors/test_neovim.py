@@ -299,6 +299,19 @@ def test_starts_on_demand_shows_progress_and_restarts_with_new_features(product)
         assert not nvim.supports("textDocument/hover")
 
 
+def test_renaming_a_java_class_moves_its_file(product):
+    root = product.project({"Crate.java": "public class Crate {}\n", "Van.java": "class Van { Crate load; }\n"})
+    with Neovim(root, product.env) as nvim:
+        nvim.edit("Van.java")
+        assert "│ moves to Chest.java" in [entry["text"] for entry in nvim.list_after("fC:Rlm rename Chest<CR>")]
+        nvim.command("Rlm apply")
+        nvim.command("wall")
+    assert {path.name: path.read_text() for path in root.glob("*.java")} == {
+        "Chest.java": "public class Chest {}\n",
+        "Van.java": "class Van { Chest load; }\n",
+    }
+
+
 def test_missing_server_says_how_to_install_it(product):
     with Neovim(product.project(sample.FILES), product.env | {"PATH": "/nowhere"}) as nvim:
         nvim.command("edit cart.py | edit prices.py")

@@ -309,6 +309,8 @@ def test_features_are_chosen_by_language(window):
     expect(window.position).to_contain_text("Ln 3,")
     window.rename("Hone")
     expect(window.notifications).to_contain_text("No result")
+    window.run("Notifications: Clear All Notifications")
+    window.outline()
     expect(window.page.locator(".outline-pane")).to_contain_text("No symbols found in document 'tool.go'")
 
 
