@@ -21,6 +21,7 @@ from rlm_lsp.base.limits import collecting
 from rlm_lsp.syntax.categories import is_source
 from rlm_lsp.syntax.outline import TYPE_KINDS
 from rlm_lsp.syntax.words import terms_of
+from rlm_lsp.wiring.calls import STORED_DETOUR
 from rlm_lsp.wiring.frames import Frame, Link
 from rlm_lsp.wiring.graph import Cold, links_from, warm
 from rlm_lsp.wiring.keys import sending_strength
@@ -226,15 +227,16 @@ class _Walk:
             is_visible = (
                 is_source(callee.path) or callee.path == path.definition.path or not is_source(path.definition.path)
             )
+            # What is only registered runs later. The further that is from the start, the less it is this flow's doing.
+            is_registered = link.kind == "callback" and link.site.kind != "call" and link.detour >= STORED_DETOUR
+            doubt = path.doubt + link.doubt + is_registered * (1.0 + path.length)
             is_loop = path.has_entered(link.target) and not self._is_end(callee)
-            if (is_visible or self._is_end(callee)) and not is_loop and path.doubt + link.doubt <= MAX_DOUBT:
+            if (is_visible or self._is_end(callee)) and not is_loop and doubt <= MAX_DOUBT:
                 # Of many overrides, one that shares a word with the end is likelier meant.
                 shared = len(self._hints.intersection(terms_of(callee.symbol.owner))) if link.doubt else 0
                 cost = path.cost + 1 + link.doubt + link.detour - 0.01 * shared
                 passed = path.passed | self._groups_of(callee) if self._via else path.passed
-                self._push(
-                    _Path(link.target, callee, path, link, path.length + 1, cost, path.doubt + link.doubt, passed)
-                )
+                self._push(_Path(link.target, callee, path, link, path.length + 1, cost, doubt, passed))
 
     def _push(self, path: _Path) -> None:
         distance = min(

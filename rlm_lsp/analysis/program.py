@@ -25,6 +25,7 @@ from rlm_lsp.workspace.workspace import Workspace
 
 KEPT_BYTES = 12_000_000
 """A program that has read more source than this is let go when its request ends."""
+KEPT_TEXT_CHARS = 16_000_000
 KEPT_OUTLINES = 1000
 
 
@@ -39,6 +40,8 @@ class Program(Engine):
         self._files: dict[str, File | None] = {}
         self._languages: dict[type[Language], Language] = {}
         self._outlines: dict[str, Outline] = {}
+        self._texts: dict[str, str] = {}
+        self._text_chars = 0
         self._by_language: dict[str, Language] = {}
 
     def close(self) -> None:
@@ -71,10 +74,17 @@ class Program(Engine):
         return self._loader.of_sources(self.catalog, sources)
 
     def text(self, path: str) -> str:
+        if (text := self._texts.get(path)) is not None:
+            return text
         try:
-            return self.workspace.read(path).text if path in self.paths else ""
+            text = self.workspace.read(path).text if path in self.paths else ""
         except RlmError:
             return ""
+        if self._text_chars > KEPT_TEXT_CHARS:
+            self._texts, self._text_chars = {}, 0
+        self._texts[path] = text
+        self._text_chars += len(text)
+        return text
 
     def outline(self, path: str) -> Outline:
         if path not in self._outlines:

@@ -69,9 +69,8 @@ def means_something_else(program: Program, definitions: list[Definition], path: 
 
 def decorators_of(program: Program, definition: Definition) -> list[str]:
     """As they are written."""
-    return [
-        " ".join(mark.source.split()) for found in declarations_of(program, definition) for mark in found.decorators
-    ]
+    marks = (mark.source for found in declarations_of(program, definition) for mark in found.decorators)
+    return [" ".join((mark if mark.startswith(("@", "#", "[")) else f"@{mark}").split()) for mark in marks]
 
 
 def uses_at(program: Program, mentions: Iterable[Mention], target: str = "") -> list[Use]:

@@ -59,8 +59,16 @@ def takes(function: Declaration, arguments: Sequence[Node]) -> bool:
     if any(argument.kind == "spread" for argument in arguments):
         return True
     filled = {parameter for _, parameter in fill(function, arguments)}
-    required = (p for p in function.parameters if not {"optional", "rest", "keyword_rest"}.intersection(p.flags))
-    return None not in filled and filled.issuperset(required)
+    return None not in filled and filled.issuperset(_required(function))
+
+
+def lacks_arguments(function: Declaration, arguments: Sequence[Node]) -> bool:
+    """Looser than `takes`, for languages that gather or drop the arguments that are left over."""
+    return len(arguments) < len(_required(function)) and all(argument.kind != "spread" for argument in arguments)
+
+
+def _required(function: Declaration) -> list[Declaration]:
+    return [p for p in function.parameters if not {"optional", "rest", "keyword_rest"}.intersection(p.flags)]
 
 
 def choose(resolver: Resolver, found: Resolution, call: Node) -> Resolution:

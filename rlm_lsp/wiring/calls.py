@@ -11,7 +11,14 @@ from rlm_lsp.resolve.definitions import declarations_named
 from rlm_lsp.resolve.hierarchy import derives, is_member, owners
 from rlm_lsp.resolve.interface import Resolver
 from rlm_lsp.resolve.memo import memoized
-from rlm_lsp.resolve.overloads import arguments_of, constructors_called, constructors_of, fill, functions_called, takes
+from rlm_lsp.resolve.overloads import (
+    arguments_of,
+    constructors_called,
+    constructors_of,
+    fill,
+    functions_called,
+    lacks_arguments,
+)
 from rlm_lsp.resolve.search.subtypes import overrides_of
 from rlm_lsp.resolve.search.verdicts import target_for
 from rlm_lsp.resolve.values import UNKNOWN, Candidate, Class, Foreign, Function, Instance, candidates_in
@@ -272,7 +279,7 @@ def guessed_links(resolver: Resolver, site: Node, frame: Frame, functions: list[
     arguments = arguments_of(site) if site.kind == "call" else []
     held = [found.value.declaration if found.value and _holds_function(found) else found for found in functions]
     is_counted = site.kind == "call" and resolver.family_at(site.file.path) != "ecmascript"
-    fitting = [it for it in held if it and (not is_counted or takes(it, arguments))]
+    fitting = [it for it in held if it and not (is_counted and lacks_arguments(it, arguments))]
     return [Link("name", site, enter(resolver, Callback(it), arguments, frame), doubt=doubt) for it in fitting]
 
 

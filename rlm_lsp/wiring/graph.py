@@ -53,15 +53,8 @@ def links_from(resolver: Resolver, frame: Frame, is_wired: bool = True) -> Links
             wired = [link for convention in conventions for link in convention.links_of_call(site.node, frame)]
             links += wired
         detour = site.detour + (calls.handing_detour(resolver, site.closure.node) if site.closure and links else 0)
-        links = [link._replace(detour=link.detour + max(detour, _aside(link))) for link in links]
-        found.known.extend(_doubted_if_stored(link) for link in links)
+        found.known.extend(link._replace(detour=link.detour + max(detour, _aside(link))) for link in links)
     return found
-
-
-def _doubted_if_stored(link: Link) -> Link:
-    """What is only registered here runs later, and perhaps never for this flow."""
-    is_stored = link.kind == "callback" and link.site.kind != "call" and link.detour >= calls.STORED_DETOUR
-    return link._replace(doubt=link.doubt + 1.5, detour=link.detour - 1.5) if is_stored else link
 
 
 def _aside(link: Link) -> float:
@@ -95,7 +88,8 @@ def _guesses(resolver: Resolver, call: Node, frame: Frame) -> list[Link]:
         return []
     if known := [token for token in tokens_of(resolver, word, frame) if isinstance(token, Callback)]:
         return calls.links_to_values(resolver, call, tuple(known), frame, is_wide=True)
-    if namesakes and len(namesakes) <= calls.MAX_GUESSES:
+    is_invocation = word.text in ("call", "apply") and resolver.family_at(word.file.path) == "ecmascript"
+    if namesakes and len(namesakes) <= calls.MAX_GUESSES and not is_invocation:
         return calls.guessed_links(resolver, call, frame, namesakes, len(namesakes))
     return []
 

@@ -1,6 +1,7 @@
 """Finds the `impl` blocks of a type or a trait, and the one whose member a receiver gets."""
 
 import re
+from typing import NamedTuple
 
 from rlm_lsp.base.limits import Limit
 from rlm_lsp.ir.nodes import Declaration, File, Node
@@ -24,6 +25,9 @@ from rlm_lsp.resolve.values import (
 )
 
 IMPL_FILES = Limit(200, "Only {most} of the files with an impl block for {name} were read.")
+_IMPL_HEADER = re.compile(r"\bimpl\b[^{;]{0,400}")
+_TYPE_ALIAS = re.compile(r"\btype (\w+)[^=;]{0,80}=\s*(?:\w*::)*(\w+)")
+_RENAMING = re.compile(r"\b([A-Z]\w*) as ([A-Z]\w*)")
 _ASSOCIATED_TYPES = frozenset({"Output", "Item", "Error", "Err", "Target", "Value", "IntoIter", "Future"})
 
 
@@ -63,20 +67,31 @@ def _by_name(file: File) -> dict[str, list[Declaration]]:
     return found
 
 
+class _Spelt(NamedTuple):
+    in_impls: frozenset[str]
+    aliases: list[tuple[str, str]]
+    """Each name, with another that `type` or `as` gives it."""
+
+
+@memoized
+def _spelt_in(resolver: Resolver, path: str) -> _Spelt:
+    """A scan of the text, so that a file with no block for a type need not be lowered."""
+    text = resolver.text(path) if path.endswith(".rs") else ""
+    words = frozenset(word for header in _IMPL_HEADER.findall(text) for word in re.findall(r"\w+", header))
+    return _Spelt(words, [*((name, alias) for alias, name in _TYPE_ALIAS.findall(text)), *_RENAMING.findall(text)])
+
+
 @memoized
 def _paths_with_impl(resolver: Resolver, name: str) -> list[str]:
-    header = re.compile(rf"\bimpl\b[^{{;]{{0,400}}?\b{re.escape(name)}\b")
-    paths = (path for path in resolver.paths_holding(name) if path.endswith(".rs"))
-    return IMPL_FILES.take((path for path in paths if header.search(resolver.text(path))), name=name)
+    paths = resolver.paths_holding(name)
+    return IMPL_FILES.take((path for path in paths if name in _spelt_in(resolver, path).in_impls), name=name)
 
 
 @memoized
 def _aliases(resolver: Resolver, name: str) -> list[str]:
-    """The other names that `type` and `as` give it, under which an `impl` may be written."""
-    alias = re.compile(rf"\btype (\w+)[^=;]{{0,80}}=\s*[\w:]*\b{re.escape(name)}\b|\b{re.escape(name)} as ([A-Z]\w*)")
-    texts = (resolver.text(path) for path in resolver.paths_holding(name) if path.endswith(".rs"))
-    names = {found[1] or found[2] for text in texts for found in alias.finditer(text)}
-    return sorted(names - _ASSOCIATED_TYPES - {name})
+    """The other names under which an `impl` may be written."""
+    pairs = (pair for path in resolver.paths_holding(name) for pair in _spelt_in(resolver, path).aliases)
+    return sorted({alias for original, alias in pairs if original == name} - _ASSOCIATED_TYPES - {name})
 
 
 @memoized

@@ -30,7 +30,9 @@ def render_chains(program: Program, chains: Sequence[Chain], budget: int, ending
         detour = chain[new[0] : new[-1] + 1] if new else ()
         # Nor is one that only passes another override or namesake of a step that was shown.
         names = {edge.call.callee.symbol.name for edge in chain}
-        is_new = detour and names not in named
+        # Nor one that only leaps over the functions that pass a message on.
+        is_leap = len(detour) == 1 and names <= named[0] and detour[0].call.link not in ("call", "override")
+        is_new = detour and names not in named and not is_leap
         named.append(names)
         more = [_detour_line(detour)] if is_new else []
         if len(join_lines(*lines, *more)) <= budget:

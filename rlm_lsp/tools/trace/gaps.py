@@ -86,10 +86,7 @@ class Gap:
     def _mentions(self, root: Definition) -> Iterator[str]:
         """Whatever runs it must name it, or its class, or mark it."""
         symbol, catalog = root.symbol, self._program.catalog
-        yield from (
-            f"  @{shorten(mark.lstrip('@'), CODE_CHARS)}"
-            for mark in decorators_of(self._program, root)[:MENTIONS_SHOWN]
-        )
+        yield from (f"  {shorten(mark, CODE_CHARS)}" for mark in decorators_of(self._program, root)[:MENTIONS_SHOWN])
         is_distinctive = len(self._program.paths_defining(symbol.name)) <= 2 and len(symbol.name) > 3
         word = symbol.name if is_distinctive or not symbol.owner else symbol.owner
         if not word.isidentifier():
