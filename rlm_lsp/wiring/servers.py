@@ -94,6 +94,12 @@ def _beside(resolver: Resolver, key: Key, place: Node, node: Node, holder: Node)
     """A decorator's function, or a function that stands in the same call or record as the key."""
     call = holder.call if holder.kind == "member" else holder if holder.kind in ("call", "new") else None
     if call and is_decorator(call) and call.parent and holder.kind != "member":
+        # `@task(queue=SLOW)` says where the function runs, and is no name for it.
+        is_option = (
+            node.kind == "labeled" and not DISCRIMINATOR.search(node.text) and "task" in call.callee.text.lower()
+        )
+        if is_option:
+            return
         yield from _running(resolver, tokens_of(resolver, call.parent), "event", place, 0.2, key)
         return
     if holder.kind == "member" and (holder.call or is_decorator(holder)):
