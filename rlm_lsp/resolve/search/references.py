@@ -15,7 +15,7 @@ from rlm_lsp.resolve.interface import Resolver
 from rlm_lsp.resolve.memo import memoized
 from rlm_lsp.resolve.overloads import constructors_called
 from rlm_lsp.resolve.search.subtypes import subtypes_of
-from rlm_lsp.resolve.search.verdicts import POSSIBLE, RESOLVED, TEXT, Target, Verdict, target_for
+from rlm_lsp.resolve.search.verdicts import POSSIBLE, RESOLVED, TEXT, Target, Verdict, target_for, verdict_on_own
 from rlm_lsp.resolve.values import Candidate, ExternalMember, Resolution, candidates_in
 from rlm_lsp.syntax.categories import is_source
 
@@ -263,7 +263,7 @@ class _Search:
         if "setter" in (node.declaration.flags if node.declaration else ()):
             return [(target, RESOLVED) for target in self._meant(resolution)]
         if meant := self._meant(resolution):
-            return [(target, RESOLVED) for target in meant]
+            return [(target, verdict_on_own(node, resolution)) for target in meant]
         if name not in self._names and (node.kind != "name" or name in self._constructing):
             return []
         verdicts = ((target, verdict) for target in self._targets if (verdict := target.judge(node, resolution)))

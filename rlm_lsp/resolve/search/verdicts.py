@@ -80,7 +80,7 @@ class Target:
         """None only on proof that the word means something else."""
         found = [self._relation(node, answer) for answer in resolution]
         if RESOLVED in found:
-            return RESOLVED
+            return verdict_on_own(node, resolution)
         if verdict := min(filter(None, found), key=lambda it: it == POSSIBLE, default=None):
             return verdict
         return POSSIBLE if self._may_be_given(node) else None
@@ -253,3 +253,14 @@ def targets_of(resolver: Resolver, definitions: list[Definition]) -> list[Target
         else:
             kept |= dict.fromkeys(target.declarations, target)
     return [target for target in targets if target.definitions]
+
+
+def verdict_on_own(node: Node, resolution: Resolution) -> Verdict:
+    """For a word that resolves to the target. On a `Crate | number`, `toString()` is a method that every member has,
+    and only sometimes the crate's.
+    """
+    for other in candidates_in(resolution) if node.kind == "member" and node.call else ():
+        holder = other.declaration.parent
+        if other.is_certain and holder and holder.file.is_library:
+            return Verdict("indirect", f"{holder.name}.{node.text}")
+    return RESOLVED
