@@ -149,7 +149,7 @@ def test_a_resumed_conversation_gets_no_second_copy_of_a_block(product, claude):
     claude.converse(root, QUESTION, script(), "--strict-mcp-config")
     transcript = claude.converse(root, f"Once more: {QUESTION}", script(), "--strict-mcp-config", "--continue")
     assert text_of(transcript.requests[-1]["messages"]).count("</rlm_preresearch>") == 1
-    assert [row["outcome"] for row in metrics(product)] == ["injected", "repeated"]
+    assert [row["outcome"] for row in metrics(product) if row["hook"] == "prompt"] == ["injected", "repeated"]
 
 
 def test_the_language_server_loads_when_asked_for(product, claude):
@@ -199,7 +199,7 @@ def test_agentic_research_can_neither_write_nor_recurse(product, claude):
     assert not (root / "made").exists() and "hunter2" not in text_of(transcript.requests)
     assert len(explored.requests) == 2
     assert "Model calls today: 2 of 500, 2,200 tokens" in product.text(root, "status")
-    assert [(row["hook"], row["mode"]) for row in metrics(product)] == [("prompt", "agentic")]
+    assert [row["mode"] for row in metrics(product) if row["hook"] == "prompt"] == ["agentic"]
 
 
 def is_haiku(request):

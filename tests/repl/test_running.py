@@ -117,7 +117,8 @@ def test_the_workspace_as_data(agent, run):
     assert run("search('ring_up')[0]['path']") == "'shop/till.py'"
     assert run("[(use['line'], use['enclosing']) for use in refs('ring_up')]") == "[(6, 'close')]"
     assert run("navigate('ring up a sale at the till')['files'][0]['path']") == "'shop/till.py'"
-    assert "Near: ring_up" in agent.error("rlm_repl_exec", code="drill('shop/till.py', 'ringup')")
+    assert "so this is about ring_up" in agent.call("rlm_repl_exec", code="drill('shop/till.py', 'ringup')")
+    assert "harvest" in agent.error("rlm_repl_exec", code="drill('shop/till.py', 'harvest')")
     assert "hides the helper" in run("refs = refs('ring_up')")
     assert run("del refs\nlen(refs('ring_up'))") == "1"
 

@@ -100,7 +100,7 @@ def test_encodings(shared_product, agent):
 
 def test_a_file_with_only_cr_line_ends(agent):
     assert "second L4-5" in agent.call("rlm_search", query="second")
-    assert "4: def second" in agent.call("rlm_grep", pattern="^def second")
+    assert "L4-5: def second" in agent.call("rlm_grep", pattern="^def second")
 
 
 def test_a_composed_path_finds_a_decomposed_one(agent):

@@ -204,6 +204,14 @@ class Rust(Language):
             return added
         return self._universal(receiver, lookup) or merged([added, found or self._from_elsewhere(receiver, lookup)])
 
+    def may_be_ours(self, external: Value, declaration: Declaration) -> bool:
+        """A library's type has what our `impl` blocks give it, whoever declares the trait."""
+        receiver = external.receiver if isinstance(external, ExternalMember) else None
+        written = declaration.parent.owner if declaration.parent else None
+        if isinstance(receiver, ExternalInstance) and written:
+            return impls.head_of(written).text == receiver.path.rpartition(".")[2]
+        return super().may_be_ours(external, declaration)
+
     def _variant_fields(self, receiver: Instance, lookup: Lookup) -> Resolution:
         node = lookup.node
         if not node or "enum" not in receiver.type.flags:
