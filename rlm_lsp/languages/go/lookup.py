@@ -154,6 +154,9 @@ class Go(Language):
         """A method hides that of an embedded struct, but no call of that one ever runs it."""
         return base_type.kind == "interface"
 
+    def is_only_embedded(self, base_type: Declaration) -> bool:
+        return base_type.kind != "interface"
+
     def is_structural(self, type_: Declaration) -> bool:
         return type_.kind == "interface"
 

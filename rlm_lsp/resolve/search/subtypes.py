@@ -80,7 +80,7 @@ def _heirs_in(resolver: Resolver, file: File, wanted: list[Declaration], with_em
             continue
         language = resolver.language(file)
         direct = (base.type for base in parents if isinstance(base, Instance) and base.type in wanted)
-        if any(with_embedders or language.can_override(holder, base) for base in direct):
+        if any(with_embedders or not language.is_only_embedded(base) for base in direct):
             found += (owners(resolver, holder) or [holder]) if holder.kind == "extension" else [holder]
     return found
 

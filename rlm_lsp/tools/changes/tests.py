@@ -77,6 +77,11 @@ def likely_tests(
     if cuts:
         ASKED.report()
     scores = _scores(program, [it for it in changed if not climb.test_around(it)], climb.tests, related)
+    # A class that only inherits its tests shares no words with the change, so it goes just before its base.
+    for base, heirs in climb.heirs.items():
+        scores |= {
+            path: max(scores.get(path, 0), scores.get(base.path, 0) * 1.01) for path, _ in heirs if path != base.path
+        }
     least = max(scores.values(), default=0) / 500
     ranked = sorted(own, key=lambda path: (not any(own[path].values()), -scores.get(path, 0)))
     ranked += sorted(
@@ -139,7 +144,7 @@ class _Climb:
         self._asked: set[str] = set()
         self._read: set[str] = set()
         self._lines: dict[str, list[str]] = {}
-        self._heirs: dict[Definition, list[Definition]] = {}
+        self.heirs: dict[Definition, list[Definition]] = {}
 
     def note(self, definition: Definition, weight: float) -> None:
         if not definition.symbol.name:
@@ -165,11 +170,11 @@ class _Climb:
         owner = next((owner for owner in self._owners(test) if owner.symbol.kind in TYPE_KINDS), None)
         if not owner or (AROUND_STEM.search(owner.symbol.name) and not _INHERITED.search(owner.symbol.signature)):
             return False
-        if owner not in self._heirs:
-            self._heirs[owner] = implementations_of(self._program, [owner])
-        for heir in self._heirs[owner]:
+        if owner not in self.heirs:
+            self.heirs[owner] = implementations_of(self._program, [owner])
+        for heir in self.heirs[owner]:
             self._add(heir.path, None, weight)
-        return bool(self._heirs[owner])
+        return bool(self.heirs[owner])
 
     def test_around(self, definition: Definition) -> Symbol | None:
         if not is_test_code(definition) or not definition.symbol.name:
