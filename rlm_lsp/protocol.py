@@ -198,7 +198,7 @@ class ReferencesParams(Params):
     Tool(
         "rlm_trace",
         "The calling lines from symbol (or a URL) to `to` (may be a library's function), across routes, events "
-        "and jobs. Finds most flows, not all. via: a step to pass. Without `to`: what symbol calls, to depth (2).",
+        "and jobs. Can miss custom wiring. via: a step to pass. Without `to`: what symbol calls, to depth (2).",
         always_load=True,
     ),
     command=Command("trace", "follow the calls from a symbol, or from one symbol to another"),
