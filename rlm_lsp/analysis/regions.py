@@ -2,7 +2,7 @@
 
 from rlm_lsp.analysis.program import Definition, File, Program
 from rlm_lsp.base.text import shorten
-from rlm_lsp.ir.nodes import Node
+from rlm_lsp.ir.nodes import Declaration, Node
 from rlm_lsp.ir.vocabulary import FUNCTION_KINDS
 from rlm_lsp.resolve.definitions import definition_of
 from rlm_lsp.syntax.outline import Symbol
@@ -91,8 +91,14 @@ def regions_of(program: Program, definition: Definition) -> list[Node]:
         same = [declared] if is_alone or declared.owner else declared.scope.named(declared.name) or [declared]
         same = [declared] if language.has_overloads(declared) and declared.parent else same
         bodies = [it for it in (*same, *language.twins_of(declared)) if "abstract" not in it.flags]
-        found += (body.node for body in bodies or [declared])
+        found += map(_code_of, bodies or [declared])
     return list(dict.fromkeys(found)) or _nodes_within(file, definition.symbol)
+
+
+def _code_of(declared: Declaration) -> Node:
+    """In `Crate.seal = function () {…}` the declaration is only the left side."""
+    value = declared.value
+    return value if declared.node.kind == "member" and value and value.kind in ("define", "call") else declared.node
 
 
 def _nodes_within(file: File, symbol: Symbol) -> list[Node]:

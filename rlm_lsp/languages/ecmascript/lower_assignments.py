@@ -73,7 +73,7 @@ class AssignmentLowering(ExpressionLowering):
         receiver = self.children_of(target)[0]
         if self._is_exports(target):
             self.export_whole(self.span_of(target), value, target)
-        elif self._is_exports(receiver):
+        elif self._is_exports(receiver) or self._names_exports(receiver):
             is_alias = self.kind_of(value) in ("name", "member", "import")
             if self.kind_of(value) != "operation" or self.text_of(value) != "void":
                 self._declare_at(target, value, "export" if is_alias else "field", "exported", scope=0)
@@ -114,12 +114,22 @@ class AssignmentLowering(ExpressionLowering):
             return False
         return self.kind_of(node) == "name" or self.text_of(next(iter(self.children_of(node)), NONE)) == "module"
 
+    def _names_exports(self, node: int) -> bool:
+        """As `Crates` does after `const Crates = module.exports`."""
+        variable = self._draft_named(node)
+        return bool(
+            variable and variable.kind == "variable" and variable.value != NONE and self._is_exports(variable.value)
+        )
+
     def _is_prototype(self, node: int) -> bool:
         return self.kind_of(node) == "member" and self.text_of(node) == "prototype"
 
     def _class_named(self, node: int) -> Draft | None:
+        found = self._draft_named(node)
+        return found if found and found.kind == "class" else None
+
+    def _draft_named(self, node: int) -> Draft | None:
         scope, name = self.scope if self.kind_of(node) == "name" else NONE, self.text_of(node)
         while scope != NONE and name not in self.scopes[scope].names:
             scope = self.scopes[scope].parent
-        found = self.drafts[self.scopes[scope].names[name][0]] if scope != NONE else None
-        return found if found and found.kind == "class" else None
+        return self.drafts[self.scopes[scope].names[name][0]] if scope != NONE else None

@@ -71,7 +71,7 @@ class Reflection(Convention):
             found
             for found in named
             if found.kind == "function"
-            and all(word in f"{found.file.path} {found.parent and found.parent.name}" for word in qualifiers)
+            and set(qualifiers) <= set(re.findall(r"\w+", f"{found.file.path} {found.parent and found.parent.name}"))
         ]
 
     def _siblings(self, call: Node, text: str) -> list[Declaration]:
