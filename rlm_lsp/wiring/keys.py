@@ -17,6 +17,7 @@ from rlm_lsp.resolve.memo import memoized
 from rlm_lsp.resolve.values import Instance
 from rlm_lsp.wiring.frames import HOLE, Built, Constant, Frame, Text, Token, Type
 from rlm_lsp.wiring.stores import source_holding, uses_of
+from rlm_lsp.wiring.texts import label_of
 from rlm_lsp.wiring.tokens import tokens_of
 
 FILES = Limit(120, "The key `{key}` is spelt in over {most} files, so what it selects was not looked for.")
@@ -99,7 +100,7 @@ def _is_distinctive(key: Key) -> bool:
 def _discriminators(resolver: Resolver, built: Built) -> Iterator[Token]:
     made = built.frame.region
     for position, entry in enumerate(made.arguments[:8] if made.kind in ("call", "new") else made.children[:8]):
-        label = entry.text if entry.kind == "labeled" else entry.children[0].text if entry.kind == "pair" else ""
+        label = label_of(entry) or ""
         if DISCRIMINATOR.fullmatch(label) or (not label and not position and made.kind != "list"):
             yield from tokens_of(resolver, entry.children[-1] if label else entry, built.frame)
 

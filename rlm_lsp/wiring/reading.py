@@ -15,6 +15,7 @@ from rlm_lsp.resolve.values import Class, ExternalInstance, Instance, Maybe
 from rlm_lsp.syntax.categories import is_source
 from rlm_lsp.wiring.frames import Built, Frame, Type
 from rlm_lsp.wiring.stores import source_holding, uses_of
+from rlm_lsp.wiring.texts import label_of
 from rlm_lsp.wiring.tokens import enter, method_of, tokens_of
 
 FILES = Limit(150, "`{word}` is spelt in over {most} files, of which the rest were not searched for wiring.")
@@ -39,8 +40,7 @@ def positional(call: Node) -> list[Node]:
 def option(holder: Node, *names: str) -> Node | None:
     """A call's named argument, or a map's entry."""
     for entry in holder.children:
-        label = entry.text if entry.kind == "labeled" else entry.children[0].text if entry.kind == "pair" else None
-        if label in names and entry.children:
+        if label_of(entry) in names and entry.children:
             return entry.children[-1]
     return None
 

@@ -90,3 +90,8 @@ def text_of_call(call: Node, evaluate: Evaluate) -> Tokens:
 def _known(texts: Iterable[str]) -> Tokens:
     kept = (re.sub(f"{HOLE}+", HOLE, text) for text in islice(texts, MAX_TEXTS))
     return tuple(Text(text) for text in dict.fromkeys(kept) if text != HOLE and len(text) <= MAX_CHARS)
+
+
+def label_of(entry: Node) -> str | None:
+    """The name that an argument or a map's entry is given under."""
+    return entry.text if entry.kind == "labeled" else entry.children[0].text if entry.kind == "pair" else None

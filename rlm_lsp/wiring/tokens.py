@@ -38,6 +38,7 @@ from rlm_lsp.wiring.texts import (
     concatenation,
     formatted,
     is_run,
+    label_of,
     text_of_call,
     texts_in,
 )
@@ -372,10 +373,7 @@ class _Evaluation:
         found = []
         for holder in (token for token in holders if isinstance(token, Built)):
             for entry in holder.frame.region.children:
-                label = (
-                    entry.text if entry.kind == "labeled" else entry.children[0].text if entry.kind == "pair" else ""
-                )
-                if label == name and entry.children:
+                if label_of(entry) == name and entry.children:
                     found.append(self.of(entry.children[-1], holder.frame))
                 elif entry.kind == "define" and entry.text == name:
                     found.append(self.of(entry, holder.frame))
