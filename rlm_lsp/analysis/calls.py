@@ -8,9 +8,9 @@ from rlm_lsp.analysis.uses import Certainty, implementations_of
 from rlm_lsp.ir.nodes import Node
 from rlm_lsp.syntax.categories import is_source
 from rlm_lsp.syntax.outline import CALLABLE_KINDS, TYPE_KINDS
-from rlm_lsp.wiring.calls import BUILT_IN_METHODS as BUILT_IN_METHODS
 from rlm_lsp.wiring.frames import Frame, Link, LinkKind, Mention
 from rlm_lsp.wiring.graph import Cold, links_from
+from rlm_lsp.wiring.guesses import BUILT_IN_METHODS as BUILT_IN_METHODS
 
 DOUBTFUL = 1.0
 """A wired step with more doubt than this is marked as possible."""

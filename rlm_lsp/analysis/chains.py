@@ -31,8 +31,8 @@ MAX_CHAINS = 3
 MAX_DOUBT = 6.0
 """A chain whose steps are more doubtful than this, taken together, is no chain."""
 MAX_FRAMES_OF_A_REGION = 10
-MAX_BYTES = 8_000_000
-"""Of the files that a search has to read."""
+MAX_BYTES = 4_000_000
+"""Of the files that one walk has to read."""
 WORTH_A_DETOUR = 1.5
 GOOD_ENOUGH = 2.0
 """A chain that costs no more than this beyond its steps ends the search in the first round. Later rounds ask less."""
@@ -45,6 +45,11 @@ class Round(NamedTuple):
 
 
 ROUNDS = (Round(6, 12), Round(30, 80), Round(120, 400))
+UNFOLDING = Round(10, 40)
+LONGEST_UNFOLDING = 8
+MAX_UNFOLDINGS = 4
+UNFOLDING_DOUBT = 3.0
+_PLAIN = ("call", "override", "name")
 
 
 class Edge(NamedTuple):
@@ -94,6 +99,10 @@ class _Path(NamedTuple):
             path = path.before
         return tuple(reversed(edges))
 
+    def after(self, way: "_Path") -> "_Path":
+        """With a way to its start put in front."""
+        return self._replace(before=self.before.after(way)) if self.before else way
+
     def has_entered(self, frame: Frame) -> bool:
         path: _Path | None = self
         while path and path.frame != frame:
@@ -113,19 +122,37 @@ def find_chains(
     """A chain must pass one definition of each group in `via`."""
     with collecting(pass_up=False) as cuts:
         climb = Climb(program, [*ends, *(definition for group in via for definition in group)])
-        allowance = program.bytes_read + MAX_BYTES
         for number, size in enumerate(rounds):
             climb.extend(size.climbed)
-            walk = _Walk(program, ends, via, climb, longest, cancelled, allowance)
+            walk = _Walk(program, ends, via, climb, longest, cancelled)
             found = walk.run(starts, size.strays)
-            if walk.is_complete and (found or climb.is_complete or not walk.cold):
+            if walk.is_complete and (found or climb.is_complete):
                 break
             if found and found[0].cost - found[0].length <= GOOD_ENOUGH * 3**number:
                 break
+        found[:1] = [_unfolded(program, path, cancelled) for path in found[:1]] if len(rounds) > 1 else found[:1]
         search = ChainSearch([path.chain() for path in found], list(walk.reached), walk.is_complete, climb=climb)
         search.loose_ends = [] if found else list(walk.loose_ends())
     search.cuts = cuts
     return search
+
+
+def _unfolded(program: Program, path: _Path, cancelled: threading.Event | None, depth: int = 0) -> _Path:
+    """A key may leap over the project's own dispatcher. The way through it is truer, if it can be followed."""
+    if not path.before:
+        return path
+    before, leap = _unfolded(program, path.before, cancelled, depth), path.step
+    if isinstance(leap, Link) and leap.kind not in _PLAIN and depth < MAX_UNFOLDINGS:
+        links = links_from(program, path.before.frame, True).known
+        if inward := [link for link in links if link.site is leap.site and link.kind in _PLAIN]:
+            climb = Climb(program, [path.definition])
+            climb.extend(UNFOLDING.climbed)
+            walk = _Walk(program, [path.definition], (), climb, LONGEST_UNFOLDING, cancelled)
+            walk.follow(_Path(path.before.frame, path.before.definition), inward)
+            found = walk.run([], UNFOLDING.strays)
+            if found and found[0].doubt <= leap.doubt + UNFOLDING_DOUBT:
+                return _unfolded(program, found[0], cancelled, depth + 1).after(before)
+    return path._replace(before=before)
 
 
 class _Walk:
@@ -137,10 +164,9 @@ class _Walk:
         climb: Climb,
         longest: int,
         cancelled: threading.Event | None,
-        allowance: int,
     ) -> None:
         self._program, self._ends, self._via, self._climb = program, ends, via, climb
-        self._longest, self._cancelled, self._allowance = longest, cancelled, allowance
+        self._longest, self._cancelled, self._allowance = longest, cancelled, program.bytes_read + MAX_BYTES
         self._end_ids = {end.id for end in ends}
         self._distances = {definition.id: rung.distance for definition, rung in climb.rungs.items()}
         self._stray_distance = min(max(self._distances.values(), default=0), 3) + 1.5
@@ -219,8 +245,11 @@ class _Walk:
             self.cold += ((path.definition, call) for call in cold)
         wanted = ((call, self._climb.functions.get(call.word.text, [])) for call in cold)
         warmed = [link for call, functions in wanted for link in warm(self._program, call, path.frame, functions)]
+        self.follow(path, [*links, *warmed, *self._climb.entries.get(path.definition, ())])
+
+    def follow(self, path: _Path, links: list[Link]) -> None:
         best: dict[Frame, Link] = {}
-        for link in sorted((*links, *warmed), key=lambda link: link.doubt + link.detour):
+        for link in sorted(links, key=lambda link: link.doubt + link.detour):
             best.setdefault(link.target, link)
         for link in best.values():
             callee = definition_of_region(link.target.region)

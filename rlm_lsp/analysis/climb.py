@@ -10,8 +10,14 @@ from rlm_lsp.ir.nodes import Declaration, Node
 from rlm_lsp.ir.vocabulary import ALIAS_KINDS, FUNCTION_KINDS, TYPE_KINDS, VARIABLE_KINDS
 from rlm_lsp.resolve.hierarchy import is_member
 from rlm_lsp.resolve.values import candidates_in
+from rlm_lsp.wiring.entries import links_to_entry
+from rlm_lsp.wiring.frames import Link
 from rlm_lsp.wiring.graph import mentions_around, mentions_of
-from rlm_lsp.wiring.stores import uses_of
+from rlm_lsp.wiring.guesses import MAX_GUESSES, likeness
+from rlm_lsp.wiring.stores import doubtful_uses_of, uses_of
+
+MAX_BYTES = 2_500_000
+"""Of the files that one round of climbing has to read."""
 
 
 class Rung(NamedTuple):
@@ -30,6 +36,8 @@ class Climb:
         """Where the callers run out, nearest first."""
         self.functions: dict[str, list[Declaration]] = {}
         """Those of the rungs, by name."""
+        self.entries: dict[Definition, list[Link]] = {}
+        """The links to roots that a framework runs, by the definition that they leave."""
         self._pending = deque(ends)
         self._climbed = 0
         for end in ends:
@@ -41,16 +49,33 @@ class Climb:
 
     def extend(self, most: int) -> None:
         """Until `most` definitions have been climbed from."""
-        while self._pending and self._climbed < most:
+        allowance = self._program.bytes_read + MAX_BYTES
+        while self._pending and self._climbed < most and self._program.bytes_read <= allowance:
             definition = self._pending.popleft()
             self._climbed += 1
             above = [(definition_running(node), node) for node in self._above(definition)]
-            self.roots += [] if any(caller != definition and _runs(node) for caller, node in above) else [definition]
+            if not any(caller != definition and _runs(node) for caller, node in above):
+                self.roots.append(definition)
+                above += self._naming(definition)
+            above += ((definition_running(node), node) for node in self._guessed(definition))
             for caller, node in above:
                 if caller not in self.rungs and not caller.symbol.is_test:
                     self.rungs[caller] = Rung(self.rungs[definition].distance + 1, definition, node.line)
                     self._pending.append(caller)
                     self._note_functions(caller)
+
+    def _naming(self, root: Definition) -> Iterator[tuple[Definition, Node]]:
+        for method in filter(None, (region.declaration for region in regions_of(self._program, root))):
+            for link in links_to_entry(self._program, method):
+                self.entries.setdefault(caller := definition_running(link.site), []).append(link)
+                yield caller, link.site
+
+    def _guessed(self, definition: Definition) -> Iterator[Node]:
+        """The calls that may be of it by their name."""
+        for function in filter(None, (region.declaration for region in regions_of(self._program, definition))):
+            calls = [use for use in doubtful_uses_of(self._program, function) if use.call]
+            least = 0 if len(calls) <= MAX_GUESSES else 1
+            yield from (use for use in calls if likeness(self._program, use, function) >= least)
 
     def _note_functions(self, definition: Definition) -> None:
         for region in regions_of(self._program, definition):

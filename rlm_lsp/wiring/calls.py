@@ -1,13 +1,10 @@
 """The links of calls, and of functions that are handed on as values."""
 
-import io
 import math
-import re
 from collections.abc import Iterator
 
 from rlm_lsp.ir.nodes import Declaration, Node
 from rlm_lsp.ir.vocabulary import FUNCTION_KINDS, TYPE_KINDS, VARIABLE_KINDS
-from rlm_lsp.resolve.definitions import declarations_named
 from rlm_lsp.resolve.hierarchy import derives, is_member, owners
 from rlm_lsp.resolve.interface import Resolver
 from rlm_lsp.resolve.memo import memoized
@@ -17,28 +14,18 @@ from rlm_lsp.resolve.overloads import (
     constructors_of,
     fill,
     functions_called,
-    lacks_arguments,
 )
 from rlm_lsp.resolve.search.subtypes import overrides_of
-from rlm_lsp.resolve.search.verdicts import target_for
-from rlm_lsp.resolve.values import UNKNOWN, Candidate, Class, Foreign, Function, Instance, candidates_in
+from rlm_lsp.resolve.values import Candidate, Class, Function, Instance, candidates_in
 from rlm_lsp.syntax.categories import is_source
 from rlm_lsp.wiring.frames import Built, Callback, Frame, Link, Tokens, Type
 from rlm_lsp.wiring.stores import ADDS
 from rlm_lsp.wiring.tokens import enter, is_own_receiver, method_of, tokens_anywhere, tokens_of
 
-MAX_GUESSES = 6
-"""A call that could be any of more namesakes than this is a cold trail."""
-COMMON_NAME_FILES = 100
 STORED_DETOUR = 4.5
 """For a function that is only stored or registered here. The chain through whatever runs it is the better one."""
 
-WRAPPER_DETOUR = 2.5
-"""Where the sending function is ours, a chain through it is better, if it can be followed."""
 
-_BUILT_IN_TYPES = (str, bytes, list, dict, set, io.TextIOWrapper, re.Match, re.Pattern)
-_OF_JAVASCRIPT = "push map filter forEach slice concat includes indexOf then catch has set toString length test trim"
-BUILT_IN_METHODS = frozenset([*(name for kind in _BUILT_IN_TYPES for name in dir(kind)), *_OF_JAVASCRIPT.split()])
 _INVOKERS = frozenset({"call", "apply", "invoke", "Invoke", "run", "accept", "test", "get", "BeginInvoke", "()"})
 
 
@@ -240,47 +227,6 @@ def links_of_held(resolver: Resolver, call: Node, holder: Node, frame: Frame) ->
     inferred = (Callback(value.declaration) for value in resolver.infer(holder) if isinstance(value, Function))
     wide = wide or tuple(callback for callback in inferred if "abstract" not in callback.function.flags)
     return links_to_values(resolver, call, wide, frame, is_wide=wide != near)
-
-
-def is_unresolved(resolver: Resolver, word: Node) -> bool:
-    """Whether it may mean one of our functions that resolution did not find."""
-    resolution = resolver.resolve(word) if word.kind in ("name", "member") else ()
-    if any(candidate.is_certain for candidate in candidates_in(resolution)):
-        return False
-    return any(answer == UNKNOWN or isinstance(answer, Foreign) for answer in resolution)
-
-
-@memoized
-def namesakes_of(resolver: Resolver, word: Node) -> list[Declaration] | None:
-    """The functions that an unresolved word could mean. None if they are too many to read."""
-    family = resolver.family_at(word.file.path)
-    paths = [
-        path for path in resolver.paths_defining(word.text) if is_source(path) and resolver.family_at(path) == family
-    ]
-    resolution = resolver.resolve(word)
-    if len(paths) > 3 * MAX_GUESSES:
-        return None if UNKNOWN in resolution else []
-    declared = declarations_named(resolver, word.text, paths)
-    functions = [found for found in declared if found.kind in FUNCTION_KINDS or _holds_function(found)]
-    functions = [function for function in functions if is_member(function) or not function.scope.function]
-    found = [function for function in functions if target_for(resolver, function).judge(word, resolution)]
-    members = [function for function in found if is_member(function)] if word.kind == "member" else []
-    return [function for function in members or found if "abstract" not in function.flags]
-
-
-def _holds_function(variable: Declaration) -> bool:
-    return bool(variable.value and variable.value.declaration and variable.value.declaration.kind == "function")
-
-
-def guessed_links(resolver: Resolver, site: Node, frame: Frame, functions: list[Declaration], count: int) -> list[Link]:
-    """By name alone, to some of `count` namesakes."""
-    word = site.callee if site.kind == "call" else site
-    doubt = min(0.8 + among(count) * 1.4, 3.2) + 2.5 * (word.text in BUILT_IN_METHODS)
-    arguments = arguments_of(site) if site.kind == "call" else []
-    held = [found.value.declaration if found.value and _holds_function(found) else found for found in functions]
-    is_counted = site.kind == "call" and resolver.family_at(site.file.path) != "ecmascript"
-    fitting = [it for it in held if it and not (is_counted and lacks_arguments(it, arguments))]
-    return [Link("name", site, enter(resolver, Callback(it), arguments, frame), doubt=doubt) for it in fitting]
 
 
 def handing_detour(resolver: Resolver, value: Node) -> float:

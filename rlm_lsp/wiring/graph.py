@@ -10,12 +10,14 @@ from rlm_lsp.ir.vocabulary import FUNCTION_KINDS
 from rlm_lsp.resolve.interface import Resolver
 from rlm_lsp.resolve.memo import memoized
 from rlm_lsp.resolve.values import UNKNOWN
-from rlm_lsp.wiring import calls
+from rlm_lsp.wiring import calls, guesses
 from rlm_lsp.wiring.convention import Convention, Named
 from rlm_lsp.wiring.conventions import CONVENTIONS
 from rlm_lsp.wiring.frames import Built, Callback, Frame, Link, Mention, Type
 from rlm_lsp.wiring.sites import ERROR_DETOUR, Site, is_reached, sites_in
 from rlm_lsp.wiring.tokens import enter, method_of, tokens_anywhere, tokens_of
+
+WRAPPER_DETOUR = 2.5
 
 _ASIDE = re.compile(
     r"(?i)^_*(?:log|debug|warn|fatal|panic|die|abort|shutdown|teardown|on_?error|handle_?(?:error|exception))(?![a-z])"
@@ -51,10 +53,21 @@ def links_from(resolver: Resolver, frame: Frame, is_wired: bool = True) -> Links
         links = list(_links_of_site(resolver, site, frame, found.cold))
         if site.node.kind in ("call", "new", "operation"):
             wired = [link for convention in conventions for link in convention.links_of_call(site.node, frame)]
-            links += wired
+            links = _reconciled(links, wired) if wired else links
         detour = site.detour + (calls.handing_detour(resolver, site.closure.node) if site.closure and links else 0)
         found.known.extend(link._replace(detour=link.detour + max(detour, _aside(link))) for link in links)
     return found
+
+
+def _reconciled(plain: list[Link], wired: list[Link]) -> list[Link]:
+    """What a convention explains needs no guess, and the way through a function of ours is better than a leap."""
+    bodies = (link.target.region.declaration for link in plain if link.kind in ("call", "override"))
+    is_wrapper = any(body and "abstract" not in body.flags for body in bodies)
+    is_explained = any(link.doubt < 1 for link in wired)
+    return [
+        *(link._replace(doubt=link.doubt + 1.0) if is_explained and link.kind == "name" else link for link in plain),
+        *(link._replace(detour=link.detour + WRAPPER_DETOUR * is_wrapper) for link in wired),
+    ]
 
 
 def _aside(link: Link) -> float:
@@ -75,7 +88,7 @@ def _links_of_site(resolver: Resolver, site: Site, frame: Frame, cold: list[Cold
             links += calls.links_of_held(resolver, node, holder, frame)
             is_unknown = holder is node.callee and UNKNOWN in resolver.infer(holder)
             cold += [Cold(node, holder, is_unknown)] if not links else []
-        if not links and calls.is_unresolved(resolver, node.callee):
+        if not links and guesses.is_unresolved(resolver, node.callee):
             links += _guesses(resolver, node, frame)
             is_open = UNKNOWN in resolver.resolve(node.callee)
             cold += [Cold(node, calls.invoked_word(node), False)] if is_open else []
@@ -84,13 +97,13 @@ def _links_of_site(resolver: Resolver, site: Site, frame: Frame, cold: list[Cold
 
 def _guesses(resolver: Resolver, call: Node, frame: Frame) -> list[Link]:
     word = call.callee
-    if (namesakes := calls.namesakes_of(resolver, word)) == []:
+    if (namesakes := guesses.namesakes_of(resolver, word)) == []:
         return []
     if known := [token for token in tokens_of(resolver, word, frame) if isinstance(token, Callback)]:
         return calls.links_to_values(resolver, call, tuple(known), frame, is_wide=True)
     is_invocation = word.text in ("call", "apply") and resolver.family_at(word.file.path) == "ecmascript"
-    if namesakes and len(namesakes) <= calls.MAX_GUESSES and not is_invocation:
-        return calls.guessed_links(resolver, call, frame, namesakes, len(namesakes))
+    if namesakes and len(namesakes) <= guesses.MAX_GUESSES and not is_invocation:
+        return guesses.guessed_links(resolver, call, frame, namesakes, len(namesakes))
     return []
 
 
@@ -105,7 +118,7 @@ def warm(resolver: Resolver, cold: Cold, frame: Frame, wanted: list[Declaration]
     types = [it.type if isinstance(it, Built) else it.declaration for it in holders if isinstance(it, Built | Type)]
     if methods := [method for type_ in filter(None, types) for method in method_of(resolver, type_, word.text)]:
         return calls.links_to_values(resolver, cold.call, tuple(methods), frame, is_wide=True)
-    return calls.guessed_links(resolver, cold.call, frame, wanted, max(len(resolver.paths_defining(word.text)), 2))
+    return guesses.guessed_links(resolver, cold.call, frame, wanted, max(len(resolver.paths_defining(word.text)), 2))
 
 
 def _links_of_word(resolver: Resolver, word: Node, frame: Frame) -> Iterator[Link]:
@@ -134,9 +147,9 @@ def _links_of_word(resolver: Resolver, word: Node, frame: Frame) -> Iterator[Lin
             yield from (Link("callback", word, enter(resolver, it), doubt=0.2, detour=detour) for it in held)
     is_argument = word.parent is not None and word.parent.kind in ("call", "new")
     if not candidates and is_argument and word.kind == "member" and UNKNOWN in resolver.resolve(word):
-        namesakes = [found for found in calls.namesakes_of(resolver, word) or () if found.kind == "function"]
+        namesakes = [found for found in guesses.namesakes_of(resolver, word) or () if found.kind == "function"]
         links = iter(
-            calls.guessed_links(resolver, word, frame, namesakes, 2 * len(namesakes)) if len(namesakes) < 3 else ()
+            guesses.guessed_links(resolver, word, frame, namesakes, 2 * len(namesakes)) if len(namesakes) < 3 else ()
         )
         yield from (link._replace(detour=detour) for link in links)
 

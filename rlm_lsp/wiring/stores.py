@@ -10,7 +10,7 @@ from rlm_lsp.resolve.hierarchy import is_member, lineage, overrides, owners
 from rlm_lsp.resolve.interface import Resolver
 from rlm_lsp.resolve.memo import memoized
 from rlm_lsp.resolve.overloads import arguments_of, fill
-from rlm_lsp.resolve.search.references import references_in_source
+from rlm_lsp.resolve.search.references import Reference, references_in_source
 from rlm_lsp.resolve.values import Instance, candidates_in
 from rlm_lsp.syntax.categories import is_source
 
@@ -33,16 +33,29 @@ class Store(NamedTuple):
 @memoized
 def uses_of(resolver: Resolver, declaration: Declaration) -> list[Node]:
     """The words in source that refer to it. Doubtful ones count only if nothing else has the name."""
-    name = declaration.parent.name if declaration.kind == "constructor" and declaration.parent else declaration.name
+    is_unique = len(resolver.paths_defining(_spelling(declaration))) <= 1
+    found = _references(resolver, declaration)
+    return [it.node for it in found if it.node and (is_unique or it.verdict.certainty != "possible")]
+
+
+def doubtful_uses_of(resolver: Resolver, declaration: Declaration) -> list[Node]:
+    return [it.node for it in _references(resolver, declaration) if it.node and it.verdict.certainty == "possible"]
+
+
+def _spelling(declaration: Declaration) -> str:
+    return declaration.parent.name if declaration.kind == "constructor" and declaration.parent else declaration.name
+
+
+@memoized
+def _references(resolver: Resolver, declaration: Declaration) -> list[Reference]:
+    name = _spelling(declaration)
     if not name or declaration.file.is_library:
         return []
     is_shared = not declaration.scope.function or is_member(declaration)
     paths = _likely_users(resolver, declaration, name) if is_shared else None
     if paths is not None and not HOLDERS.allows(len(paths), name=name):
         return []
-    found = references_in_source(resolver, declaration, paths if is_member(declaration) else None)
-    is_unique = len(resolver.paths_defining(name)) <= 1
-    return [it.node for it in found if it.node and (is_unique or it.verdict.certainty != "possible")]
+    return references_in_source(resolver, declaration, paths if is_member(declaration) else None)
 
 
 def _likely_users(resolver: Resolver, declaration: Declaration, name: str) -> frozenset[str]:

@@ -14,6 +14,7 @@ from rlm_lsp.resolve.infer.calls import returned_by
 from rlm_lsp.resolve.infer.declarations import assignments_to
 from rlm_lsp.resolve.interface import Lookup, Resolver
 from rlm_lsp.resolve.members import inherited_member
+from rlm_lsp.resolve.memo import memoized
 from rlm_lsp.resolve.overloads import arguments_of, fill
 from rlm_lsp.resolve.values import Candidate, Class, Instance, candidates_in
 from rlm_lsp.wiring import stores
@@ -65,7 +66,12 @@ _ITERATES = re.compile(r"(?i)for_?each|each\w*|map|flat_?map|filter|find\w*|any|
 
 
 def tokens_of(resolver: Resolver, node: Node, frame: Frame | None = None) -> Tokens:
-    return _Evaluation(resolver, is_wide=False).of(node, frame or Frame(node))
+    return _tokens_of(resolver, node, frame if frame and (frame.bindings or frame.receiver) else Frame(node))
+
+
+@memoized
+def _tokens_of(resolver: Resolver, node: Node, frame: Frame) -> Tokens:
+    return _Evaluation(resolver, is_wide=False).of(node, frame)
 
 
 def tokens_anywhere(resolver: Resolver, node: Node, frame: Frame | None = None) -> Tokens:
@@ -149,7 +155,9 @@ class _Evaluation:
 
     def _near(self, nodes: Iterable[Node], frame: Frame) -> Tokens:
         """For keys and strings, where what other frames may give would only mislead."""
-        return (_Evaluation(self._resolver, is_wide=False) if self._is_wide else self)._all(nodes, frame)
+        if self._is_wide:
+            return _join(tokens_of(self._resolver, node, frame) for node in nodes)
+        return self._all(nodes, frame)
 
     def _evaluate(self, node: Node, frame: Frame) -> Tokens:
         children = node.children

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from rlm_lsp.ir.nodes import Declaration, Node
 from rlm_lsp.resolve.hierarchy import owners
 from rlm_lsp.resolve.overloads import arguments_of
-from rlm_lsp.wiring.calls import WRAPPER_DETOUR, among, ours_in
+from rlm_lsp.wiring.calls import among
 from rlm_lsp.wiring.convention import Convention, Named
 from rlm_lsp.wiring.frames import Callback, Frame, Link, Mention, Text
 from rlm_lsp.wiring.keys import Key, keys_sent, name_of, senders_of, sending_strength
@@ -18,13 +18,12 @@ class Messages(Convention):
     def links_of_call(self, call: Node, frame: Frame) -> Iterator[Link]:
         if (doubt := sending_strength(call)) is None:
             return
-        detour = WRAPPER_DETOUR * any(found.is_certain for found in ours_in(self.resolver, call.callee))
         for key in keys_sent(self.resolver, call, frame):
             servers = [server for server in servers_of(self.resolver, key) if not _holds(server, call)]
             for server in servers:
                 weakness = doubt + server.doubt + among(len(servers)) * 0.5
                 target = self._entered(server, key, call, frame)
-                yield Link(server.kind, call, target, "possible", name_of(key), server.wire, weakness, detour)
+                yield Link(server.kind, call, target, "possible", name_of(key), server.wire, weakness)
 
     def _entered(self, server: Server, key: Key, call: Node, frame: Frame) -> Frame:
         """A handler that switches on its message again must enter only this message's arm."""

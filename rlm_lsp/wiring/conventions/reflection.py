@@ -8,7 +8,7 @@ from rlm_lsp.resolve.definitions import declarations_named
 from rlm_lsp.resolve.hierarchy import is_member
 from rlm_lsp.resolve.memo import memoized
 from rlm_lsp.syntax.categories import is_source
-from rlm_lsp.wiring.calls import WRAPPER_DETOUR, among, ours_in
+from rlm_lsp.wiring.calls import among
 from rlm_lsp.wiring.convention import Convention
 from rlm_lsp.wiring.frames import HOLE, Frame, Link, Mention, Text
 from rlm_lsp.wiring.keys import keys_sent, places_of, sending_strength
@@ -29,7 +29,6 @@ class Reflection(Convention):
         is_lookup = bool(_LOOKS_UP.fullmatch(call.callee.text)) if call.kind == "call" else False
         if not is_lookup and (call.kind != "call" or sending_strength(call) is None):
             return
-        detour = WRAPPER_DETOUR * bool(ours_in(self.resolver, call.callee))
         arguments = [
             part for given in call.arguments[:3] for part in (given.children[:6] if given.kind == "list" else (given,))
         ]
@@ -44,9 +43,7 @@ class Reflection(Convention):
                 found = self._functions(text) if is_lookup or _is_distinctive(text) else []
             for function in found:
                 doubt = among(len(found)) + (0.4 if is_lookup else 1.0)
-                yield Link(
-                    "string", call, Frame(function.node), label=text.replace(HOLE, "*"), doubt=doubt, detour=detour
-                )
+                yield Link("string", call, Frame(function.node), label=text.replace(HOLE, "*"), doubt=doubt)
 
     def mentions_of(self, declaration: Declaration) -> Iterator[Mention]:
         if declaration.kind == "function" and _is_distinctive(declaration.name):

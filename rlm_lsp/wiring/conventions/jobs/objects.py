@@ -11,7 +11,7 @@ from rlm_lsp.ir.nodes import Declaration, Node
 from rlm_lsp.resolve.hierarchy import lineage, methods, owners, upper_bounds
 from rlm_lsp.resolve.memo import memoized
 from rlm_lsp.resolve.values import Class, Instance
-from rlm_lsp.wiring.calls import WRAPPER_DETOUR, among, ours_in
+from rlm_lsp.wiring.calls import among
 from rlm_lsp.wiring.frames import Built, Callback, Frame, Link
 from rlm_lsp.wiring.keys import sending_strength, words_of
 from rlm_lsp.wiring.reading import calls_around, receiver_of
@@ -35,10 +35,9 @@ class JobObjects(Reversible):
             receiver = None if is_own_receiver(self.resolver, call.callee) else receiver_of(call)
             types += (type_ for job in (receiver, *call.arguments[:1]) if job for type_ in self._types(job, frame))
         runs = [(type_, run) for type_ in dict.fromkeys(types) for run in self._runs(type_)]
-        detour = WRAPPER_DETOUR * bool(runs and ours_in(self.resolver, call.callee))
         for type_, run in runs:
             target = run.frame or Frame(run.function.node)
-            yield Link("job", call, target, label=type_.name, doubt=0.5 + among(len(runs)), detour=detour)
+            yield Link("job", call, target, label=type_.name, doubt=0.5 + among(len(runs)))
 
     def _types(self, job: Node, frame: Frame) -> list[Declaration]:
         built = [it.type for it in tokens_of(self.resolver, job, frame) if isinstance(it, Built) and it.type]

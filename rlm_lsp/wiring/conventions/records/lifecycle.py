@@ -7,7 +7,7 @@ from typing import ClassVar, Literal, NamedTuple
 from rlm_lsp.base.inflection import camelized, singular, underscored
 from rlm_lsp.ir.nodes import Declaration, Node
 from rlm_lsp.resolve.memo import memoized
-from rlm_lsp.wiring.calls import among, ours_in
+from rlm_lsp.wiring.calls import among
 from rlm_lsp.wiring.frames import Frame, Link
 from rlm_lsp.wiring.reading import (
     calls_named,
@@ -27,8 +27,6 @@ CREATE, UPDATE, DELETE = Changes({"create"}), Changes({"update"}), Changes({"del
 SAVE = CREATE | UPDATE
 GUESS_DOUBT = 0.6
 """For a model that is known only by the name of a variable or an association."""
-OVERRIDDEN_DETOUR = 2.5
-"""Where the verb is a method of ours, a chain through it is better."""
 
 _CHANGES: dict[str, Changes] = {
     "creat|insert|persist": CREATE,
@@ -109,14 +107,12 @@ class Lifecycle(Reversible):
         if not changes:
             return
         models, doubt = self.models_changed_by(call, frame)
-        written = [found.declaration for found in ours_in(self.resolver, call.callee) if found.is_certain]
-        detour = OVERRIDDEN_DETOUR * any("abstract" not in method.flags for method in written)
         for model in models:
             for hook in self._hooks(model):
                 if hook.changes & changes and hook.frame.region.declaration is not call.scope.function:
                     weakness = doubt + hook.doubt + among(len(models))
                     label = f"{model.name} {hook.name}"
-                    yield Link("hook", call, hook.frame, "possible", label, hook.wire, weakness, detour)
+                    yield Link("hook", call, hook.frame, "possible", label, hook.wire, weakness)
 
     def calls_toward(self, function: Declaration) -> Iterator[Node]:
         for model in dict.fromkeys(filter(self.is_model, self.models_hooked_by(function))):

@@ -10,10 +10,11 @@ from rlm_lsp.resolve.interface import Resolver
 from rlm_lsp.resolve.search.subtypes import overrides_of
 from rlm_lsp.resolve.values import Class, Instance
 from rlm_lsp.syntax.categories import is_source
-from rlm_lsp.wiring.calls import is_unresolved, namesakes_of, ours_in
+from rlm_lsp.wiring.calls import ours_in
 from rlm_lsp.wiring.conventions.routes.arguments import is_lambda, positional
 from rlm_lsp.wiring.conventions.routes.model import Handler, Target
 from rlm_lsp.wiring.frames import Callback, Frame
+from rlm_lsp.wiring.guesses import is_unresolved, namesakes_of
 from rlm_lsp.wiring.reading import receiver_of
 from rlm_lsp.wiring.tokens import method_of, tokens_of
 
