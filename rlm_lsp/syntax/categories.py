@@ -22,6 +22,7 @@ _FOLDERS: tuple[tuple[Category, str], ...] = (
         "test",
         r"_*tests?_*|specs?|e2e|test[-_]?(data|suite|cases)|(self|unit)tests?|__mocks__|_*fixtures_*|.*[-_.]tests",
     ),
+    ("test", r".*\.test|(.*[-_.])?(unit|integration|functional|acceptance|android)[-_]?tests?|regress|fuzz(ing|ers)?"),
     ("example", r"examples?|samples?|demos?|tutorials?|bench(es|marks?)?|.*[-_](examples|benchmarks)|docs?[-_]src"),
     ("docs", r"docs?|documentation"),
 )

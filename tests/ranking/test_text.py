@@ -36,6 +36,8 @@ def test_only_a_line_feed_ends_a_line():
         ("source", "src/main/java/com/example/demo/App.java"),
         ("test", "tests/a.py test/a.py src/test/a.py pkg/test/test_a.py a_test.go a.spec.ts src/__tests__/a.js"),
         ("test", "src/FooTest.java App.Tests/Foo.cs conftest.py TESTS/A.PY src/test/java/com/example/App.java"),
+        ("test", "App.Test/Foo.cs App.UnitTests/Foo.cs app/src/androidTest/Foo.kt regress/a.sh fuzz/a.c"),
+        ("source", "models/regression/a.py fuzzy/a.py App.Latest/Foo.cs"),
         ("docs", "README a/NOTES.MD docs/conf.py manual.pdf"),
         ("example", "examples/a.py examples/README.md benches/a.rs"),
         ("vendored", "vendor/a/tests/a.go pkg/_vendor/a.py third_party/a.c"),
