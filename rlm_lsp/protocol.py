@@ -44,6 +44,8 @@ class Argument(NamedTuple):
     usage: str
     """`FILE`, `[FILE]` and `FILE...` are positional, `--depth N` is an option, and `--offline` flips a default."""
     help: str | None = None
+    aliases: str = ""
+    """An option's other flags, with spaces between them."""
 
 
 def parameter(
@@ -88,6 +90,8 @@ class Tool(NamedTuple):
 class Command(NamedTuple):
     name: str
     summary: str
+    more: Argument | None = None
+    """The further words that it takes, whose meaning is in `cli/readings.py`."""
 
 
 class Request(NamedTuple):
@@ -128,6 +132,8 @@ def request(
 
 
 _SCOPE = Argument("--path PATH", "look only in this file or folder")
+_SCOPE_AS_WORD = Argument("PATH", "the same as --path")
+_MORE_PATHS = Argument("PATH", "more of them")
 _OFFSET = Argument("--offset N", "continue a reply from the offset that it gave")
 
 
@@ -141,7 +147,7 @@ _OFFSET = Argument("--offset N", "continue a reply from the offset that it gave"
         takes="query path? session_id?",
         always_load=True,
     ),
-    command=Command("navigate", "find the code that answers a question or an issue"),
+    command=Command("navigate", "find the code that answers a question or an issue", _SCOPE_AS_WORD),
     scoped=True,
 )
 class NavigateParams(Params):
@@ -159,14 +165,33 @@ class NavigateParams(Params):
         "rlm_grep",
         "Regex search of all text, smart case; each hit under the function or key that holds it. "
         "path: file, folder or glob. context: lines around.",
+        takes="pattern path? context? offset?",
         always_load=True,
     ),
-    command=Command("grep", "search the text, and show each hit under the definition that holds it"),
+    command=Command(
+        "grep",
+        "search the text, and show each hit under the definition that holds it",
+        Argument("PATH", "files, folders or globs"),
+    ),
 )
 class GrepParams(Params):
-    pattern: str = parameter(cli=Argument("PATTERN", "a regular expression, with smart case"))
+    pattern: str = parameter(cli=Argument("[PATTERN]", "a regular expression, with smart case"))
     path: str = parameter(default="", cli=Argument("--path PATH", "look only in this file, folder or glob"))
-    context: int | None = parameter(default=None, minimum=0, cli=Argument("--context N", "lines around each hit"))
+    paths: list[str] = field(default_factory=list)
+    """Several, in place of `path`."""
+    globs: str | list[str] = parameter(
+        default="", cli=Argument("--glob GLOB", "only files that match, or with ! those that don't", "-g --include")
+    )
+    context: int | None = parameter(default=None, minimum=0, cli=Argument("--context N", "lines around each hit", "-C"))
+    before: int | None = parameter(
+        default=None, minimum=0, cli=Argument("--before-context N", "lines before each hit", "-B")
+    )
+    after: int | None = parameter(
+        default=None, minimum=0, cli=Argument("--after-context N", "lines after each hit", "-A")
+    )
+    files_only: bool = parameter(
+        default=False, cli=Argument("--count", "only the files, with their counts", "-c -l --files-with-matches")
+    )
     offset: int = parameter(default=0, minimum=0, cli=_OFFSET)
 
 
@@ -181,14 +206,20 @@ class GrepParams(Params):
         takes="symbol path? depth? max_chars?",
         always_load=True,
     ),
-    command=Command("refs", "list the uses of a symbol, a URL, a file or a setting"),
+    command=Command(
+        "refs",
+        "list the uses of a symbol, a URL, a file or a setting",
+        Argument("SYMBOL|PATH", "more symbols, or where to look"),
+    ),
     scoped=True,
 )
 class ReferencesParams(Params):
     symbol: str = parameter(cli=Argument("SYMBOL", "name, path::Class.method, URL, file, setting or log message"))
     path: str = parameter(default="", cli=_SCOPE)
     depth: int | None = parameter(
-        default=None, minimum=1, cli=Argument("--depth N", "levels of callers; 2 shows a setting's default and effects")
+        default=None,
+        minimum=1,
+        cli=Argument("--depth N", "levels of callers; 2 shows a setting's default and effects", "-d"),
     )
 
 
@@ -201,13 +232,17 @@ class ReferencesParams(Params):
         "and jobs. Can miss custom wiring. via: a step to pass. Without `to`: what symbol calls, to depth (2).",
         always_load=True,
     ),
-    command=Command("trace", "follow the calls from a symbol, or from one symbol to another"),
+    command=Command(
+        "trace",
+        "follow the calls from a symbol, or from one symbol to another",
+        Argument("SYMBOL", "the last is --to, and any before it --via"),
+    ),
 )
 class TraceParams(Params):
     symbol: str = parameter(cli=Argument("SYMBOL", "name, path::Class.method, or a URL such as 'POST /orders'"))
     to: str = parameter(default="", cli=Argument("--to SYMBOL", "show the chains of calls that reach this"))
     via: str | list[str] = parameter(default="", cli=Argument("--via SYMBOL", "only chains that pass this"))
-    depth: int | None = parameter(default=None, minimum=1, cli=Argument("--depth N", "levels of calls to follow"))
+    depth: int | None = parameter(default=None, minimum=1, cli=Argument("--depth N", "levels of calls to follow", "-d"))
 
 
 @request(
@@ -243,7 +278,7 @@ class DrillParams(Params):
         always_load=True,
     ),
     Tool("rlm_doc_map", "Section tree of a document, such as Markdown or PDF."),
-    command=Command("map", "outline a file, or list the main definitions in a folder"),
+    command=Command("map", "outline a file, or list the main definitions in a folder", _MORE_PATHS),
 )
 class MapParams(Params):
     path: str = parameter(cli=Argument("PATH", "a file or a folder"))
@@ -254,7 +289,7 @@ class MapParams(Params):
     "rlm/search",
     "tools.search.handler:handle",
     Tool("rlm_search", "Find symbols and doc sections by name or part of one.", always_load=True),
-    command=Command("search", "find symbols and sections by name"),
+    command=Command("search", "find symbols and sections by name", _SCOPE_AS_WORD),
     scoped=True,
 )
 class SearchParams(Params):
@@ -266,7 +301,11 @@ class SearchParams(Params):
     "rlm/changes",
     "tools.changes.handler:handle",
     Tool("rlm_changes", "What edits since a git ref (HEAD) or in A..B broke, their callers, and the tests to run."),
-    command=Command("changes", "list what your edits broke, their callers and the tests to run"),
+    command=Command(
+        "changes",
+        "list what your edits broke, their callers and the tests to run",
+        Argument("REF|PATH", "the same as --base and --path"),
+    ),
 )
 class ChangesParams(Params):
     base: str = parameter(default="", cli=Argument("--base REF", "a commit, branch or range (default: HEAD)"))
@@ -304,12 +343,14 @@ class CursorParams(Params):
     "rlm/tree",
     "tools.tree:handle",
     Tool("rlm_tree", "Folders and files; for the root, the entry points too."),
-    command=Command("tree", "list folders with counts, and files with size and language"),
+    command=Command("tree", "list folders with counts, and files with size and language", _MORE_PATHS),
     scoped=True,
 )
 class TreeParams(Params):
     path: str = parameter(default="", cli=Argument("[PATH]", "a folder (default: the root)"))
-    max_depth: int | None = parameter(default=None, cli=Argument("--max-depth N", "levels below PATH (default: 4)"))
+    max_depth: int | None = parameter(
+        default=None, cli=Argument("--max-depth N", "levels below PATH (default: 4)", "--depth -d -L")
+    )
     offset: int = parameter(default=0, minimum=0, cli=_OFFSET)
 
 

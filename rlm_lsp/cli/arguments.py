@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from rlm_lsp import __version__
-from rlm_lsp.cli import claude_code
+from rlm_lsp.cli import claude_code, rg_flags
+from rlm_lsp.cli.any_order import AnyOrderParser
 from rlm_lsp.protocol import REQUESTS, Argument, Params
 
 AddCommand = Callable[[str, str, str], argparse.ArgumentParser]
@@ -21,7 +22,7 @@ def build_parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action="version", version=f"rlm-lsp {__version__}")
     _add_root(parser, default=None)
-    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True, parser_class=AnyOrderParser)
 
     def add(name: str, handler: str, summary: str) -> argparse.ArgumentParser:
         command = commands.add_parser(name, help=summary, description=summary[0].upper() + summary[1:] + ".")
@@ -53,6 +54,10 @@ def _add_questions(add: AddCommand) -> None:
             for parameter in (*request.own_parameters, *fields(Params)):
                 if argument := parameter.metadata.get("cli"):
                     _add_parameter(command, parameter, argument)
+            if more := request.command.more:
+                command.add_argument("more", nargs="*", default=[], metavar=more.usage, help=more.help)
+            if request.method == "rlm/grep":
+                rg_flags.add_flags(command)
             formats = command.add_mutually_exclusive_group()
             _add_json(formats)
             if request.method == "rlm/trace":
@@ -61,16 +66,17 @@ def _add_questions(add: AddCommand) -> None:
 
 def _add_parameter(command: argparse.ArgumentParser, parameter: Field[Any], argument: Argument) -> None:
     word, _, value = argument.usage.partition(" ")
+    flags = [word, *argument.aliases.split()]
     if not word.startswith("--"):
         count = "?" if word.startswith("[") else "+" if word.endswith("...") else None
         command.add_argument(parameter.name, nargs=count, metavar=word.strip("[]."), help=argument.help)
     elif value:
         kind = int if parameter.type in (int, int | None) else str
-        repeats = "append" if parameter.type == str | list[str] else "store"
-        command.add_argument(word, dest=parameter.name, action=repeats, type=kind, metavar=value, help=argument.help)
+        repeats = "append" if parameter.type in (str | list[str], list[str]) else "store"
+        command.add_argument(*flags, dest=parameter.name, action=repeats, type=kind, metavar=value, help=argument.help)
     else:
         action = "store_false" if parameter.default else "store_true"
-        command.add_argument(word, dest=parameter.name, action=action, help=argument.help)
+        command.add_argument(*flags, dest=parameter.name, action=action, help=argument.help)
 
 
 def _add_upkeep(add: AddCommand) -> None:

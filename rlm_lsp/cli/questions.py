@@ -1,8 +1,6 @@
 """The commands that print a request's reply."""
 
-import dataclasses
 import json
-import os
 import sys
 from argparse import Namespace
 from pathlib import Path
@@ -10,28 +8,40 @@ from typing import Any
 
 from rlm_lsp.base.text import decode
 from rlm_lsp.cli.opening import open_workspace, todays_conversation
-from rlm_lsp.protocol import REQUESTS, Params, camel_case
+from rlm_lsp.cli.readings import Reading, from_current_folder, readings_of
+from rlm_lsp.protocol import REQUESTS, Params, RlmError, camel_case
 from rlm_lsp.tools.call import Call
 from rlm_lsp.tools.dispatch.answer import answer
 from rlm_lsp.tools.dispatch.arguments import parse_params, place_named
 from rlm_lsp.tools.dispatch.wire import to_json
+from rlm_lsp.tools.dispatch.wording import error_text
 from rlm_lsp.tools.phrasing import join_lines
 from rlm_lsp.tools.trace.mermaid import render_mermaid
 
 
-def ask(arguments: Namespace) -> None:
-    given = {camel_case(name): value for name, value in vars(arguments).items() if name != "root"}
-    if given.get("query") == "-":
-        given["query"] = decode(sys.stdin.buffer.read())
-    request = REQUESTS[arguments.method]
-    as_diagram = given.pop("mermaid", False)
-    params = parse_params(request, given | {"textOnly": not (arguments.json or as_diagram)})
-    with open_workspace(arguments, place_named(params)) as workspace:
-        if given.get("path"):
-            path: dict[str, Any] = {"path": from_current_folder(workspace.root, given["path"])}
-            params = dataclasses.replace(params, **path)
-        result = answer(Call(workspace, todays_conversation()), request.method, params)
-        show({"text": render_mermaid(result)} if as_diagram else result, arguments.json)
+def ask(arguments: Namespace) -> int:
+    """Of several requests, one that fails does not cost the others."""
+    if getattr(arguments, "query", "") == "-":
+        arguments.query = decode(sys.stdin.buffer.read())
+    as_diagram = getattr(arguments, "mermaid", False)
+    request, failures = REQUESTS[arguments.method], 0
+
+    def params_of(reading: Reading) -> Params:
+        given = vars(arguments) | reading | {"root": None, "text_only": not (arguments.json or as_diagram)}
+        return parse_params(request, {camel_case(name): value for name, value in given.items()})
+
+    with open_workspace(arguments, place_named(params_of(readings_of(arguments, Path.cwd())[0]))) as workspace:
+        for reading in readings_of(arguments, workspace.root):
+            if path := reading.get("path", getattr(arguments, "path", "")):
+                reading["path"] = from_current_folder(workspace.root, path)
+            try:
+                result = answer(Call(workspace, todays_conversation()), request.method, params_of(reading))
+            except RlmError as error:
+                print(f"rlm-lsp: {error_text(error, 'cli')}", file=sys.stderr)
+                failures += 1
+            else:
+                show({"text": render_mermaid(result)} if as_diagram else result, arguments.json)
+    return int(failures > 0)
 
 
 def status(arguments: Namespace) -> None:
@@ -53,9 +63,3 @@ def status(arguments: Namespace) -> None:
 
 def show(result: dict[str, Any], as_json: bool) -> None:
     print(json.dumps(result, indent=2, ensure_ascii=False) if as_json else result["text"])
-
-
-def from_current_folder(root: Path, path: str) -> str:
-    """Paths count from the root, but in a subfolder the shell completes them from there."""
-    is_local = path != "/" and Path.cwd().resolve().is_relative_to(root) and os.path.lexists(path)
-    return os.path.abspath(path) if is_local and (path.startswith(".") or not os.path.lexists(root / path)) else path
