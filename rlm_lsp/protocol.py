@@ -251,8 +251,9 @@ class TraceParams(Params):
     Tool(
         "rlm_drill",
         "Exact source of a name, Class.method, line (L120) or range (L10-40); give a list to get several. "
-        "Without path it is found anywhere, installed libraries too. brief: statements alone, to read and not edit.",
-        takes="path? symbol brief? offset?",
+        "Without path it is found anywhere, installed libraries too. brief: statements alone, to read and not edit. "
+        "imports: add the file's.",
+        takes="path? symbol brief? imports? offset?",
         always_load=True,
     ),
     Tool("rlm_doc_drill", "One section with its subsections, by title or 'Parent > Child'.", "path section offset?"),
@@ -266,6 +267,8 @@ class DrillParams(Params):
     section: str = ""
     """Another name for `symbol`."""
     brief: bool = parameter(default=False, cli=Argument("--brief", "a line for each statement, with no comments"))
+    numbers: bool = parameter(default=False, cli=Argument("--numbers", "put each line's number before it", "-n"))
+    imports: bool = parameter(default=False, cli=Argument("--imports", "also print the imports of each file"))
     offset: int = parameter(default=0, minimum=0, cli=_OFFSET)
 
 

@@ -14,6 +14,7 @@ MAX_STATEMENT_CHARS = 400
 JOINED_CHARS = 110
 JOINED_LINES = 8
 ARGUMENT_CHARS = 50
+IMPORTS_GAP, IMPORT_LINES = 4, 100
 WIDEST_NODE = 64
 """A node with more children is a table, which is not searched for bodies."""
 
@@ -23,8 +24,8 @@ _UNFINISHED = re.compile(rb"(?:[.=+\\]|&&|\|\|)\Z")
 _CONTINUATION = re.compile(rb"\??\.\w|&&|\|\||[?:+] ")
 _SAYS_NOTHING = re.compile(rb"(?:[\s{}()\[\];,\"'\x02]|\br[\"'])*|end")
 _LOGGING = re.compile(
-    r"(?i)(?:[\w.]*?(?:log|logger|logging|console)(?:\(\))?\.(?:log)?|(?:\w+::)?(?=\w+!))"
-    r"(?:trace|debug|info|warn|error|exception|print|log)\w*!?\("
+    r"(?i)(?:[\w.$>@\\-]*?(?:logr?|logger|logging|console)(?:\(\))?(?:\??\.|->|::)(?:log)?|(?:\w+::)?(?=\w+!))"
+    r"(?:trace|debug|info|warn|error|exception|print|log)\w*!?(?:\(| (?=[\"']))"
 )
 
 
@@ -122,7 +123,7 @@ def statement_at(file: File, line: int) -> Statement:
     while True:
         code = _code(file, last)
         text = _joined(text, _without_comment(file, last)) if code and len(text) <= MAX_STATEMENT_CHARS else text
-        depth += sum(map(code.count, b"([{")) - sum(map(code.count, b")]}"))
+        depth += _open_brackets(file, last, last)
         is_in_string = file.code[file.lines.offset(last + 1) - 1 : file.lines.offset(last + 1)] == bytes(
             [STRING_FILLER]
         )
@@ -142,8 +143,31 @@ def statements_in(file: File, first_line: int, last_line: int) -> Iterator[State
             file.code[file.lines.offset(line) : file.lines.offset(found.last_line + 1)].strip()
         ):
             logging = _LOGGING.match(found.text)
-            yield found._replace(text=f"{logging[0]}…)") if logging else found
+            yield found._replace(text=f"{logging[0]}…{')' * logging[0].endswith('(')}") if logging else found
         line = found.last_line + 1
+
+
+def lines_of_imports(file: File) -> list[tuple[int, int]]:
+    """Returns the first and last line of each run of imports that is in no function."""
+    runs: list[tuple[int, int]] = []
+    imports = (node for node in file.nodes_of_kind("import") if not node.scope.function)
+    parts = (part for node in imports for part in _parts_of_statement(node))
+    for line in sorted({file.lines.line_of(part.start) for part in parts}):
+        # The line that names the module may be the first of a list, its last, or one inside Go's group.
+        first = last = line - 1 if line > 1 and _code(file, line - 1).endswith(b"(") else line
+        while first > 1 and _open_brackets(file, first, last) < 0:
+            first -= 1
+        while last < first + IMPORT_LINES and _open_brackets(file, first, last) > 0:
+            last += 1
+        if runs and first <= runs[-1][1] + IMPORTS_GAP:
+            first, last = runs[-1][0], max(runs.pop()[1], last)
+        runs.append((first, last))
+    return runs
+
+
+def _open_brackets(file: File, first: int, last: int) -> int:
+    code = file.code[file.lines.offset(first) : file.lines.offset(last + 1)]
+    return sum(map(code.count, b"([{")) - sum(map(code.count, b")]}"))
 
 
 def is_logging(code: str) -> bool:

@@ -74,7 +74,7 @@ def test_context(agent):
         (r"(?<=self\.)seen \+", "3: self.seen"),
         (r"\p{Lu}verflow[[:alpha:]]+", "5: raise"),
         (r"data\):\s+self", "No match"),
-        (r"feed\|seen", "write a|b"),
+        (r"feed\|seen", "read as a|b"),
         ("barn/owls", ".github/CODEOWNERS"),
         ("max-workers", "Procfile"),
         ("medlar", "700001: 2,medlar"),

@@ -40,6 +40,7 @@ from rlm_lsp.workspace.workspace import Workspace
 MAX_SELECTORS = 100
 FILES = Limit(40, "Only {most} of the {count} files that define {name} were read; qualify it or give a path.")
 LESSER_NAMESAKES_CHARS = 600
+SECONDARY_NAMESAKES_CHARS = 150
 LESSER_NAMESAKES_LISTED = 5
 MINIFIED_LINE_CHARS = 1000
 
@@ -50,6 +51,7 @@ _SPACED_NAMES = re.compile(r"(?:\w+[._]\S+ +)+\w+[._]\S+")
 class Extract:
     file: SourceFile
     symbol: Symbol
+    is_numbered: bool = False
 
     @property
     def place(self) -> str:
@@ -83,6 +85,13 @@ class Extract:
             lines[-1] = lines[-1].encode()[: symbol.end_column].decode(errors="ignore")
             lines[0] = lines[0].encode()[symbol.start_column :].decode(errors="ignore")
         return "\n".join(lines)
+
+    @property
+    def text(self) -> str:
+        """The source as a reply shows it."""
+        if not self.is_numbered:
+            return self.source
+        return "\n".join(f"{at}:{line}" for at, line in enumerate(self.source.split("\n"), self.symbol.start_line))
 
 
 @dataclass(frozen=True)
@@ -248,8 +257,11 @@ def _set_lesser_aside(namesakes: list[Extract], selector: str) -> tuple[list[Ext
 
     best = min(map(rank, namesakes), default=None)
     shown, lesser = [it for it in namesakes if rank(it) == best], [it for it in namesakes if rank(it) != best]
-    is_cheap = sum(len(it.place) + len(it.source) for it in lesser) <= LESSER_NAMESAKES_CHARS
-    return (shown + lesser, []) if is_cheap else (shown, lesser)
+    for is_copy, most in ((False, LESSER_NAMESAKES_CHARS), (True, SECONDARY_NAMESAKES_CHARS)):
+        alike = [it for it in lesser if (rank(it)[0] and not rank(shown[0])[0]) == is_copy]
+        if sum(len(it.place) + len(it.source) for it in alike) <= most:
+            shown, lesser = shown + alike, [it for it in lesser if it not in alike]
+    return shown, lesser
 
 
 def _stem(definition: Extract) -> str:

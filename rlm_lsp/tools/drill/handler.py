@@ -1,6 +1,7 @@
 """rlm/drill."""
 
 import os
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -10,6 +11,7 @@ from rlm_lsp.tools.call import Call, Reply
 from rlm_lsp.tools.dispatch.wire import symbol_json
 from rlm_lsp.tools.drill.brief import render_brief
 from rlm_lsp.tools.drill.find import drill
+from rlm_lsp.tools.drill.imports import with_imports
 from rlm_lsp.tools.drill.text import render_drill
 from rlm_lsp.workspace.workspace import Workspace
 
@@ -20,7 +22,9 @@ def handle(call: Call, params: DrillParams) -> Reply:
     else:
         found = drill(call.workspace, params.path, params.symbol or params.section)
     render = partial(render_brief, call.workspace) if params.brief else render_drill
-    shown = render(found, call.budget(None, found.notes, found.advice), params.offset)
+    extracts = with_imports(call.workspace, found.definitions) if params.imports else found.definitions
+    wanted = replace(found, definitions=[replace(extract, is_numbered=params.numbers) for extract in extracts])
+    shown = render(wanted, call.budget(None, found.notes, found.advice), params.offset)
     sizes = {it.file.path: len(it.file.text) for it in found.definitions}
     served = sizes if len(sizes) == 1 else {excerpt.path: sizes[excerpt.path] for excerpt in shown.excerpts}
 

@@ -7,6 +7,7 @@ from rlm_lsp.base.text import shorten
 from rlm_lsp.protocol import RlmError
 from rlm_lsp.syntax.outline import CALLABLE_KINDS, Outline, Symbol
 from rlm_lsp.tools.drill.find import Drill, Extract
+from rlm_lsp.tools.drill.sharing import SMALLEST_SHARE, leading_part, members_of, share_of
 from rlm_lsp.tools.map.skeleton import render_skeleton
 from rlm_lsp.tools.phrasing import join_lines, lines_that_fit, page_of_lines, plural, span
 from rlm_lsp.usage.record import Excerpt
@@ -29,7 +30,7 @@ def render_drill(drill: Drill, budget: int, offset: int = 0) -> DrillText:
 
 def _block(*copies: Extract) -> str:
     """Definitions with the very same text share it, under a header for each."""
-    return join_lines(*(copy.place for copy in copies), copies[0].source.rstrip())
+    return join_lines(*(copy.place for copy in copies), copies[0].text.rstrip())
 
 
 def _excerpt(definition: Extract, first_line: int = 0, last_line: int = 0) -> Excerpt:
@@ -40,17 +41,21 @@ def _excerpt(definition: Extract, first_line: int = 0, last_line: int = 0) -> Ex
 def _render_several(definitions: list[Extract], room: int, offset: int) -> DrillText:
     copies = defaultdict(list)
     for definition in definitions:
-        copies[definition.source].append(definition)
+        copies[definition.text].append(definition)
     blocks = lines_that_fit((_block(*group) + "\n" for group in copies.values()), room + 2)
     if len(blocks) == len(copies):
         return DrillText("\n".join(blocks).rstrip("\n"), list(map(_excerpt, definitions)))
+    are_namesakes = len({definition.symbol.name for definition in definitions}) == 1
+    share = share_of([len(_block(definition)) + 2 for definition in definitions], room)
+    if share >= SMALLEST_SHARE and not offset and not (are_namesakes and definitions[0].symbol.name):
+        parts = [_render_part(definition, share - 2) for definition in definitions]
+        return DrillText("\n\n".join(part.text for part in parts), [it for part in parts for it in part.excerpts])
     advice = "Over the budget; drill one by its path and first line (L120):"
     spare = room - len(advice) - sum(len(definition.place) + 1 for definition in definitions)
-    are_namesakes = len({definition.symbol.name for definition in definitions}) == 1
     shown: list[Extract] = []
     listed: list[Extract] = []
     for definition in definitions:
-        size = spare + 1 if are_namesakes and len(definitions) > MAX_SHOWN_AMONG_LISTED else len(definition.source) + 2
+        size = spare + 1 if are_namesakes and len(definitions) > MAX_SHOWN_AMONG_LISTED else len(definition.text) + 2
         # A lesser namesake must not stand in for a better one that did not fit.
         if size <= spare and not (are_namesakes and listed):
             spare -= size
@@ -60,6 +65,15 @@ def _render_several(definitions: list[Extract], room: int, offset: int) -> Drill
     text = "".join(_block(definition) + "\n\n" for definition in shown) + advice
     listing = page_of_lines([definition.place for definition in listed], offset, room - len(text))
     return DrillText(join_lines(text, listing), list(map(_excerpt, shown)))
+
+
+def _render_part(definition: Extract, room: int) -> DrillText:
+    """A class of which less than half would fit gives its outline."""
+    size, symbol = len(_block(definition)), definition.symbol
+    if size <= room or (size > 2 * room and symbol.kind != "section" and members_of(definition)):
+        return _render_one(definition, room, 0)
+    lines, last = leading_part(definition, list(enumerate(definition.text.split("\n"), symbol.start_line)), room)
+    return DrillText("\n".join(lines), [_excerpt(definition, last_line=last)] if last >= symbol.start_line else [])
 
 
 def _render_one(definition: Extract, room: int, offset: int) -> DrillText:
@@ -77,7 +91,7 @@ def _render_one(definition: Extract, room: int, offset: int) -> DrillText:
 
 def _render_page(definition: Extract, subsections: tuple[Symbol, ...], room: int, offset: int) -> DrillText:
     """`offset` counts characters, so that even one endless line can be read in full."""
-    source, symbol = definition.source, definition.symbol
+    source, symbol = definition.text, definition.symbol
     if offset >= len(source):
         raise RlmError(f"offset {offset} is past the end: {definition.place} has {plural(len(source), 'character')}.")
     titles = "; ".join(section.name for section in subsections if section.depth == symbol.depth + 1)
