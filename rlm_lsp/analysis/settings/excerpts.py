@@ -2,7 +2,7 @@
 
 import re
 
-from rlm_lsp.analysis.statements import indent_at, is_logging, statements_in
+from rlm_lsp.analysis.statements import condition_over, indent_at, is_logging, statements_in
 from rlm_lsp.base.text import shorten
 from rlm_lsp.ir.nodes import File, Node
 from rlm_lsp.ir.source import STRING_FILLER
@@ -32,6 +32,8 @@ def excerpt_of(node: Node, whole: Node | None = None, *, is_default: bool = Fals
         if len(wider) > 25 or (len(_joined(file, wider)) > EXCERPT_CHARS and not is_own):
             break
         lines = wider
+        if _is_one_of_a_group(around):
+            break
         if (is_entry and (is_default or len(lines) > 1)) or (
             whole and around.kind == "map" and around is whole and len(wider) > 1
         ):
@@ -57,6 +59,25 @@ def with_first_steps(file: File, text: str, lines: range) -> tuple[str, range]:
             text += f" {'' if is_next else '… '}{shorten(code, room)}"
             end, room = step.last_line + 1, room - len(code)
     return text, range(lines.start, end)
+
+
+def with_condition(node: Node, text: str, lines: range) -> tuple[str, range]:
+    """Puts the condition that a statement runs under before it. A read gets only one that is about something else."""
+    function = node.scope.function
+    guard = condition_over(node.file, lines.start, function.node.line) if function else None
+    if not guard or len(guard.text) > STEPS_CHARS:
+        return text, lines
+    if not node.is_assigned and (node.text in guard.text or guard.last_line + 1 < lines.start):
+        return text, lines
+    return f"{guard.text} … {text}", range(guard.line, lines.stop)
+
+
+def _is_one_of_a_group(node: Node) -> bool:
+    """The others of a group such as Go's `const (…)` are other settings."""
+    group, declared = node.parent, node.declaration
+    if not (group and declared and declared.value and node.kind == "define") or node.scope.function:
+        return False
+    return group.kind != "map" and sum(child.kind == "define" for child in group.children) > 1
 
 
 def _lines_of(part: Node, node: Node, is_whole: bool) -> range:

@@ -6,6 +6,7 @@ computing something else from it adds much, so a reply that must be short can le
 
 import heapq
 import re
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from itertools import count
 from typing import Literal, NamedTuple
@@ -19,9 +20,9 @@ from rlm_lsp.analysis.expressions import (
 )
 from rlm_lsp.analysis.program import Definition, Program
 from rlm_lsp.analysis.settings.defaults import SHORT_DEFINITION_BYTES, constants_in
-from rlm_lsp.analysis.settings.excerpts import excerpt_of, with_first_steps
+from rlm_lsp.analysis.settings.excerpts import excerpt_of, with_condition, with_first_steps
 from rlm_lsp.analysis.settings.files import lines_naming
-from rlm_lsp.analysis.settings.mentions import LIKELY, NAMESAKE, context_of, mentions_of
+from rlm_lsp.analysis.settings.mentions import LIKELY, NAMESAKE, context_of, is_mapped, mentions_of
 from rlm_lsp.analysis.settings.spelling import is_key, segments_of, speaks_of_settings, squashed, words_in
 from rlm_lsp.analysis.statements import is_logging
 from rlm_lsp.analysis.uses import Use, use_of
@@ -30,12 +31,15 @@ from rlm_lsp.base.limits import Limit
 from rlm_lsp.ir.nodes import Declaration, File, Node
 from rlm_lsp.ir.vocabulary import FUNCTION_KINDS, VARIABLE_KINDS
 from rlm_lsp.resolve.definitions import declarations_of
+from rlm_lsp.resolve.hierarchy import is_member
 from rlm_lsp.resolve.search.references import Reference, references_in_source, searched_word
+from rlm_lsp.resolve.search.subtypes import overrides_of
 from rlm_lsp.resolve.search.verdicts import POSSIBLE, RESOLVED
+from rlm_lsp.resolve.values import Candidate
 from rlm_lsp.syntax.categories import is_source
 
 PLACES = Limit(100, "The value's flow was cut short. Each level of depth follows {most} more places.")
-HOLDERS = Limit(80, "The value was not followed into `{name}`, which over {most} files spell.")
+HOLDERS = Limit(80, "Over {most} files spell `{name}`, so it was followed only in its own and where its type is named.")
 KEYS = Limit(8, "The value was followed under only {most} of its other keys.")
 NEAR, FAR = 1.5, 2.0
 """A near place holds the setting itself. A far one holds a namesake, or something that is twice derived from it."""
@@ -46,7 +50,8 @@ _MANY_READS = 12
 _VAGUE_WORDS = {"value", "default", "get", "config", "data"}
 _LOGGING = re.compile(r"(?:\w+Log|\w+_log|log_\w+|Log::\w+)\(")
 
-Role = Literal["default", "effect", "passing"]
+Role = Literal["default", "effect", "passing", "copy", "override"]
+"""A place that is *passing* hands the value to a call or an entry, and a *copy* only assigns it."""
 
 
 class Place(NamedTuple):
@@ -75,7 +80,7 @@ def find_setting(program: Program, name: str, definitions: list[Definition], dep
     if name:
         search.spell(name, 0, is_asked=True)
     search.run(PLACES.most * (depth - 1))
-    return Setting(sorted(search.places.values(), key=lambda place: place.distance), list(search.spellings))
+    return Setting(sorted(search.settled_places(), key=lambda place: place.distance), list(search.spellings))
 
 
 class _Pending(NamedTuple):
@@ -95,6 +100,8 @@ class _Search:
         self._visited: set[Node] = set()
         self._opened: set[Declaration] = set()
         self._keys: set[str] = set()
+        self._fallbacks: set[tuple[str, int]] = set()
+        """The lines that repeat a default where they use the value."""
         self.places: dict[tuple[str, int], Place] = {}
         self.spellings: dict[str, None] = {}
 
@@ -125,7 +132,7 @@ class _Search:
                 self.queue(node, distance + doubt, is_key=node.kind == "string", is_home=is_sure, is_sure=is_sure)
         for at, found in enumerate(lines_naming(self._program, key)):
             use = Use(found.path, found.line, 0, 0, "use", "text", "", None, found.text)
-            has_no_value = not re.search(r"[:=>,] ?[^\s{]|^\W*\S+ \S+$", found.text)
+            has_no_value = not re.search(r"[:=>,] ?[^\s{]|^\W*\S+ [^\s{]+$", found.text)
             is_main = speaks_of_settings(found.path) or "application" in found.path or "schema" in found.path
             further = distance + (
                 at / 8
@@ -145,6 +152,18 @@ class _Search:
                 self._visit(pending)
         if self._pending and self._pending[0].distance < NEAR:
             PLACES.report()
+
+    def settled_places(self) -> list[Place]:
+        """A use with a fallback of its own counts as the default only if no other line gives one."""
+
+        def is_fallback(place: Place) -> bool:
+            return place.role == "default" and (place.use.path, place.use.line) in self._fallbacks
+
+        places = list(self.places.values())
+        defaults = (place for place in places if place.role == "default" and place.use.certainty != "text")
+        if not any(place.distance < NEAR and not is_fallback(place) for place in defaults):
+            return places
+        return [place._replace(role="effect") if is_fallback(place) else place for place in places]
 
     def _visit(self, pending: _Pending) -> None:
         node = pending.node
@@ -170,11 +189,13 @@ class _Search:
                 return
             if is_short and "default" in declared.name.lower():
                 self._add(pending, "default", declared.node)
+            elif is_mapped(declared):
+                self._add(pending, "default")
         elif given := stored_parameter(self._program, declared.node):
             self._take_parameter(pending, given)
         elif declared.value or declared.decorators or declared.node.is_assigned:
             is_apart = bool(declared.scope.function) and not speaks_of_settings(_surroundings(declared.node))
-            self._add(pending, "default" if pending.is_home and not is_apart else "passing")
+            self._add(pending, "default" if pending.is_home and not is_apart else "copy")
         else:
             self._add(pending._replace(distance=pending.distance + NAMESAKE), "default")
         self._open(declared, pending)
@@ -206,8 +227,13 @@ class _Search:
         is_read_in = is_spelt and is_stored and is_in_loader and not step.decides
         has_default = step.has_fallback and (is_spelt or is_in_loader or pending.is_key)
         role: Role = "passing" if step.carriers and not (step.decides or step.derivations) else "effect"
+        if role == "passing" and not any(it.kind == "parameter" or it.node.kind == "labeled" for it in step.carriers):
+            role = "copy"
         if pending.is_home and (has_default or step.whole or is_read_in or step.is_set):
             role = "default"
+        is_kept = any(carrier.kind in VARIABLE_KINDS and not is_local(carrier) for carrier in step.carriers)
+        if has_default and node.scope.function and not (is_in_loader or is_kept):
+            self._fallbacks.add((node.file.path, node.line))
         is_minor = (
             role == "default"
             and not has_default
@@ -237,19 +263,24 @@ class _Search:
             return
         self._opened.add(carrier)
         program, is_shared = self._program, not is_local(carrier)
-        if is_shared and since.distance > _INTO_FIELD:
-            holders = sum(map(is_source, program.paths_holding(searched_word(carrier.name))))
-            if holders > HOLDERS.most:
-                if since.distance < _DERIVED:
-                    HOLDERS.report(name=carrier.name)
+        holders = set(filter(is_source, program.paths_holding(searched_word(carrier.name)))) if is_shared else set()
+        is_common, within = len(holders) > HOLDERS.most, None
+        if is_common and since.distance > _INTO_FIELD:
+            if since.distance >= _DERIVED:
                 return
+            within = _files_near(program, carrier, holders)
+            HOLDERS.report(name=carrier.name)
         found = [
-            reference for reference in references_in_source(program, carrier) if use_of(reference).role != "import"
+            reference
+            for reference in references_in_source(program, carrier, within)
+            if use_of(reference).role != "import" and not (within and reference.verdict == POSSIBLE)
         ]
+        if is_member(carrier) and carrier.kind in VARIABLE_KINDS and carrier.value and since.distance < _DERIVED:
+            self._add_overrides(carrier, since, within or holders)
         if is_shared and since.is_home:
             self._open_home(carrier, since)
         reads = [reference for reference in found if reference.node and not _is_write(reference.node)]
-        is_rare = len(words_in(carrier.name)) > 1
+        is_rare = len(words_in(carrier.name)) > 1 and not is_common
         has_sure = any(reference.verdict != POSSIBLE for reference in reads)
         crowd = min(len(reads) / _MANY_READS, 2) * (_COPY if since.is_home else _INTO_FIELD)
         for _, _, node, verdict, _ in found:
@@ -269,8 +300,19 @@ class _Search:
                     is_home=is_home,
                     is_sure=since.is_sure and doubt < NAMESAKE,
                 )
-            elif since.is_home and node is not since.node and doubt < NAMESAKE:
+            elif (
+                since.is_home
+                and node is not since.node
+                and doubt < NAMESAKE
+                and not (is_common and verdict == POSSIBLE)
+            ):
                 self._visit_write(since._replace(node=node, distance=since.distance + doubt))
+
+    def _add_overrides(self, field: Declaration, since: _Pending, paths: Collection[str]) -> None:
+        """A subclass that gives the field a value of its own escapes the setting."""
+        for override in overrides_of(self._program, Candidate(field), paths.__contains__):
+            if override.value:
+                self._add(since._replace(node=override.node), "override")
 
     def _open_home(self, carrier: Declaration, since: _Pending) -> None:
         """What keeps a setting may have its default, and may be read by name, as `config["MAX_AGE"]`."""
@@ -289,16 +331,19 @@ class _Search:
             pending = pending._replace(distance=pending.distance + FAR)
         if decides:
             code, lines = with_first_steps(file, code, lines)
+        own_line = lines.start
+        if (role == "default" and node.is_assigned) or (role == "effect" and not decides and pending.is_home):
+            code, lines = with_condition(node, code, lines)
         word = node.word or (node.start, node.end)
         use = use_of(Reference(file, word, node, RESOLVED if pending.is_sure else POSSIBLE, None))._replace(code=code)
-        known = self.places.get((file.path, lines.start))
+        known = self.places.get((file.path, own_line))
         if not known or (len(lines), role == "default", -pending.distance) > (
             len(known.lines),
             known.role == "default",
             -known.distance,
         ):
             distance = min(pending.distance, known.distance) if known else pending.distance
-            self.places[file.path, lines.start] = Place(use, role, distance, lines)
+            self.places[file.path, own_line] = Place(use, role, distance, lines)
             if role == "default" and pending.distance < NEAR:
                 for constant in constants_in(self._program, node, lines):
                     self._add(
@@ -307,6 +352,13 @@ class _Search:
                         constant.node if constant.kind in FUNCTION_KINDS else None,
                     )
         return not is_logged
+
+
+def _files_near(program: Program, carrier: Declaration, holders: set[str]) -> frozenset[str]:
+    """Returns its own file, and those of the holders that also spell its type."""
+    owner = carrier.parent.name if carrier.parent else ""
+    others = holders.intersection(program.paths_holding(searched_word(owner))) if owner else set()
+    return frozenset([carrier.file.path, *sorted(others)[: HOLDERS.most]])
 
 
 def _is_write(node: Node) -> bool:

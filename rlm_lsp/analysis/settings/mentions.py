@@ -22,7 +22,7 @@ from rlm_lsp.analysis.settings.spelling import (
     squashed,
     words_in,
 )
-from rlm_lsp.ir.nodes import File, Node
+from rlm_lsp.ir.nodes import Declaration, File, Node
 from rlm_lsp.ir.vocabulary import FUNCTION_KINDS, VARIABLE_KINDS
 from rlm_lsp.resolve.definitions import declarations_of
 from rlm_lsp.resolve.memo import memoized
@@ -55,11 +55,19 @@ def mentions_of(program: Program, key: str, *, may_have_prefix: bool = False) ->
 
 
 def is_getter_of_setting(program: Program, definition: Definition) -> bool:
-    """Tells whether it is a function that takes nothing, and reads a key of its own name."""
+    """Tells whether it is a function that takes nothing, and maps or reads a key of its own name."""
     name = squashed(re.sub(r"^(?i:get|is)_?", "", definition.symbol.name))
-    functions = (found for found in declarations_of(program, definition) if not found.parameters)
-    strings = (node for found in functions if found.kind in FUNCTION_KINDS for node in found.node.walk())
-    return any(node.kind == "string" and is_key(node.text) and squashed(node.text).endswith(name) for node in strings)
+    functions = [it for it in declarations_of(program, definition) if it.kind in FUNCTION_KINDS and not it.parameters]
+    strings = (node for found in functions for node in found.node.walk())
+    return any(map(is_mapped, functions)) or any(
+        node.kind == "string" and is_key(node.text) and squashed(node.text).endswith(name) for node in strings
+    )
+
+
+def is_mapped(method: Declaration) -> bool:
+    """Tells whether it has no body, and it or a type around it is annotated as being about settings."""
+    marks = (mark for holder in (method, *method.scope.enclosing()) for mark in holder.decorators)
+    return "abstract" in method.flags and any(speaks_of_settings(mark.source.partition("(")[0]) for mark in marks)
 
 
 def _whole_mentions(program: Program, key: str, words: Words) -> list[Mention]:
@@ -149,7 +157,10 @@ def _names_of(node: Node) -> Iterator[str]:
 def _can_start(program: Program, node: Node) -> bool:
     if declared := node.declaration:
         if declared.kind in FUNCTION_KINDS:
-            return len(declared.parameters) <= 1 and not {"abstract", "setter", "generated"} & set(declared.flags)
+            if "abstract" in declared.flags:
+                # A framework implements an interface that maps settings.
+                return not declared.parameters and is_mapped(declared)
+            return len(declared.parameters) <= 1 and not {"setter", "generated"} & set(declared.flags)
         return declared.kind in VARIABLE_KINDS and (not is_local(declared) or declared.value is not None)
     return node.kind == "string" or (node.kind in ("name", "member", "labeled") and not declared_by(program, node))
 

@@ -9,7 +9,7 @@ from rlm_lsp.analysis.program import Definition, Program
 from rlm_lsp.analysis.settings.find import FAR, NEAR, Place, Setting, find_setting
 from rlm_lsp.analysis.settings.mentions import is_getter_of_setting
 from rlm_lsp.analysis.settings.spelling import is_key
-from rlm_lsp.analysis.statements import statement_at
+from rlm_lsp.analysis.statements import is_logging, statement_at
 from rlm_lsp.base.limits import Limit
 from rlm_lsp.base.text import shorten
 from rlm_lsp.syntax.categories import is_source
@@ -20,12 +20,18 @@ STATEMENT_CHARS = 160
 LINE_CHARS = 460
 BRIEF_CHARS = 1350
 """Places that are not near the setting are shown only while the reply is shorter than this."""
+SHORT_CHARS, ONCE_DERIVED = 1000, 2.4
 SPELLINGS_SHOWN = 4
 DEFINITIONS = Limit(4, "It has {count} definitions, so their defaults are not shown. Qualify it, or give an id.")
 DEFAULTS = Limit(3, "Only {most} of the {count} constants that may be its default are shown.")
 
 _DEFAULT = re.compile(r"\w*(?i:default)\w+|[A-Z][A-Z\d]*_[A-Z\d_]+")
-_HEADINGS = {"default": "== its default, and where it is set", "effect": "== where it takes effect"}
+_HEADINGS = {
+    "default": "== its default, and where it is set",
+    "copy": "== copied",
+    "effect": "== where it takes effect",
+    "override": "== overridden in a subclass",
+}
 
 
 def origins_of(program: Program, definitions: list[Definition], shown: set[tuple[str, int]]) -> list[str]:
@@ -72,22 +78,29 @@ def setting_text(name: str, setting: Setting, budget: int, is_size_set: bool) ->
     left_out = 0
     for place in sorted(setting.places, key=_rank):
         alike = sum((other.role == "default") == (place.role == "default") for other in shown)
-        if any(_holds(other, place) for other in shown) or (
-            place.distance >= FAR and alike >= 2 - (place.role == "default") and not is_size_set
-        ):
+        is_spare = place.distance >= FAR and alike >= 2 - (place.role == "default") and not is_size_set
+        if any(_holds(other, place) for other in shown) or (is_spare and not _is_next_step(place, shown)):
             continue
         longer = [*(other for other in shown if not _holds(place, other)), place]
         room = budget - 80 if is_size_set else min(budget - 80, _room(place, alike))
-        if len(header) + len(_sections(longer)) <= room:
+        if len(header) + len(_sections(longer)) <= (min(room, SHORT_CHARS) if is_spare else room):
             shown = longer
         else:
-            left_out += 1
+            left_out += not is_spare
     notes = [f"Not shown: {plural(left_out, 'place')} further from it."] if left_out else []
     return join_lines(header, _sections(shown), *notes), notes
 
 
 def _rank(place: Place) -> float:
-    return place.distance + {"default": -0.5, "effect": 0, "passing": 0.7}[place.role]
+    return place.distance + {"default": -0.5, "effect": 0, "passing": 0.7, "copy": 0.7, "override": 0}[place.role]
+
+
+def _is_next_step(place: Place, shown: list[Place]) -> bool:
+    """Tells whether it is a function's first sure use of something made from the setting, such as a pool."""
+    use = place.use
+    is_new = all((other.use.path, other.use.enclosing) != (use.path, use.enclosing) for other in shown)
+    is_sure = use.certainty == "resolved" and not is_logging(use.code)
+    return place.role == "effect" and place.distance < ONCE_DERIVED and is_new and is_sure
 
 
 def _room(place: Place, alike: int) -> int:
@@ -98,15 +111,28 @@ def _room(place: Place, alike: int) -> int:
 
 
 def _holds(outer: Place, inner: Place) -> bool:
-    return outer.use.path == inner.use.path and inner.use.code in outer.use.code and inner.use.line in outer.lines
+    if outer.use.path != inner.use.path or inner.use.line not in outer.lines:
+        return False
+    # A test that only leads to the default is part of it.
+    if outer.role == "default" and inner.role == "effect" and outer.lines.start == inner.lines.start:
+        return inner.lines.stop <= outer.lines.stop or inner.use.code in outer.use.code
+    return inner.use.code in outer.use.code
 
 
 def _sections(places: list[Place]) -> str:
     lines = []
+    deciders = {(place.use.path, place.use.enclosing) for place in places if place.role in ("effect", "passing")}
+
+    def section_of(place: Place) -> str:
+        """A copy stays with the lines of its function that use it."""
+        holder = place.use.enclosing
+        is_beside_effect = holder and holder.kind in CALLABLE_KINDS and (place.use.path, holder) in deciders
+        return "effect" if place.role == "passing" or (place.role == "copy" and is_beside_effect) else place.role
+
     for role, heading in _HEADINGS.items():
         by_file: dict[str, list[Place]] = {}
         for place in places:
-            if (place.role == "default") == (role == "default"):
+            if section_of(place) == role:
                 by_file.setdefault(place.use.path, []).append(place)
         lines += [heading] if by_file else []
         for path, of_file in by_file.items():
