@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from rlm_lsp.analysis.broken.find import find_broken
 from rlm_lsp.analysis.broken.model import Breakage
 from rlm_lsp.analysis.program import Definition, Program
+from rlm_lsp.analysis.settings.spelling import words_in
 from rlm_lsp.analysis.uses import Use, find_uses
 from rlm_lsp.analysis.wired import renderers_of
-from rlm_lsp.base.limits import Limit
+from rlm_lsp.base.limits import Limit, collecting
 from rlm_lsp.syntax.formats import holds_code
 from rlm_lsp.syntax.outline import LABEL_KINDS
 from rlm_lsp.tools.changes.files import FILES, Differences, find_differences
@@ -23,6 +24,8 @@ FOLLOWED = Limit(
 )
 CALLER_BYTES = Limit(10_000_000, "The callers of {names} were not looked for, since too many files spell the name.")
 CALLERS = Limit(200, "Not all the callers of {names} are listed, since there are so many.")
+GUESSES = Limit(8, "Doubtful callers of {names} are left out, since the name is so common.")
+VIEWS = Limit(4, "Other views may render the templates too.")
 
 _FOLLOWED_KINDS = ("signature", "body")
 """The likeliest to break a caller come first."""
@@ -63,10 +66,19 @@ def find_changes(workspace: Workspace, program: Program, base: str, path: str) -
     callers = _callers(workspace, program, found, present, broken)
     added = {definition for change, definition in present.items() if change.kind == "added"}
     compared = paths[: FILES.most]
-    renderers = {path: views for path in compared if (views := renderers_of(program, path))}
-    reached = [*present.values(), *(view for views in renderers.values() for view in views)]
+    with collecting(pass_up=False) as cuts:
+        renderers = {path: _nearest_first(path, views) for path in compared if (views := renderers_of(program, path))}
+    if cuts:
+        VIEWS.report()
+    reached = [*present.values(), *(view for views in renderers.values() for view in views[: VIEWS.most])]
     tests = likely_tests(program, paths, reached, added, broken)
     return Changes(comparisons, not_compared, found, breakages, callers, renderers, tests)
+
+
+def _nearest_first(template: str, views: list[Definition]) -> list[Definition]:
+    """A part of a layout has many views, and those whose path has its words are the likeliest to be about it."""
+    words = set(words_in(template.rpartition(".")[0]))
+    return sorted(views, key=lambda view: -len(words.intersection(words_in(view.id))))
 
 
 def _is_code(workspace: Workspace, change: Change) -> bool:
@@ -98,7 +110,7 @@ def _callers(
     ]
     wanted.sort(key=lambda change: (is_test_code(change.definition), _FOLLOWED_KINDS.index(change.kind)))
     callers, read = dict[Change, list[Use]](), set[str]()
-    skipped, unfinished = [], []
+    skipped, unfinished, guessed = [], [], []
     for change in FOLLOWED.take(wanted):
         symbol = change.definition.symbol
         holders = read.union(program.paths_holding(symbol.name))
@@ -108,15 +120,20 @@ def _callers(
         read, uses = holders, []
         if change in present:
             search = find_uses(program, symbol.name, [present[change]], enough=CALLERS.most)
-            unfinished += [symbol.qualified] if search.unread else []
             uses = [use for use in search.found if use.role != "import" and use.certainty != "text"]
             uses = [use for use in uses if (use.path, use.line, use.column) not in listed]
+            sure = [use for use in uses if use.certainty != "possible"]
+            if change.kind == "body" and len(uses) - len(sure) > GUESSES.most:
+                uses = sure  # A new body breaks no call, so a crowd of namesakes tells nothing.
+                guessed.append(symbol.qualified)
+            elif search.unread:
+                unfinished.append(symbol.qualified)
         if change.kind == "body":
             # An edited caller is listed as a change already. After a new signature, its call may still be broken.
             uses = [use for use in uses if not use.enclosing or Definition(use.path, use.enclosing).id not in touched]
         if uses:
             callers[change] = uses
-    for limit, names in ((CALLER_BYTES, skipped), (CALLERS, unfinished)):
+    for limit, names in ((CALLER_BYTES, skipped), (CALLERS, unfinished), (GUESSES, guessed)):
         if names:
             limit.report(names=some_of(names))
     return callers

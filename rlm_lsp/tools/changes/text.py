@@ -17,7 +17,7 @@ from rlm_lsp.tools.use_lines import COUNT, FILES, NAMES, use_rows
 
 DEFAULT_CHARS = 3000
 MOVES_SHOWN = 5
-RENDERERS_SHOWN = 6
+RENDERERS_SHOWN = 4
 
 _KINDS = ("signature", "removed", "body", "added")
 _NAMES_FOR_A_KIND = (1000, 80, 40, 12, 3, 1)
