@@ -26,7 +26,9 @@ class Caller(NamedTuple):
 def callers_of(program: Program, callee: Definition) -> list[tuple[Definition, Use]]:
     """In source only, the surest first, with the first use in each."""
     uses = find_uses(program, callee.symbol.name, [callee], is_source).found
-    return _callers_in([*uses, *wired_uses(program, [callee], is_source)])
+    # A handler's own annotation wires it, and is no caller.
+    wired = [use for use in wired_uses(program, [callee], is_source) if (use.path, use.enclosing) != callee]
+    return _callers_in([*uses, *wired])
 
 
 def caller_tree(program: Program, uses: list[Use], roots: set[str], depth: int) -> list[Caller]:

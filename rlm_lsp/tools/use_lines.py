@@ -15,6 +15,9 @@ LINES_PER_SYMBOL = 8
 NAMES_PER_ROW = 6
 FOLDERS_NAMED = 3
 ALIKE_SHARING_A_ROW = 3
+WIDTH_FOR_LAST_ARGUMENT = 100
+
+_LAST_ARGUMENT = re.compile(r", [^,()]{1,24}\)[;: {]*$")
 
 
 class Row(NamedTuple):
@@ -80,8 +83,14 @@ def _file_rows(path: str, uses: list[Use], width: int, word: str) -> Iterator[Ro
 
 
 def _cut(use: Use, width: int, word: str) -> str:
-    """Code that is too long keeps its start and the part from the name on."""
+    """A call that is too long keeps its last argument, which is often the flag that tells it from the other calls."""
     code, word = use.code, word or use.target.rpartition("::")[2].rpartition(".")[2]
+    last = _LAST_ARGUMENT.search(code) if len(code) > width >= WIDTH_FOR_LAST_ARGUMENT else None
+    return _around(code[: last.start()], width, word) + last[0] if last else _around(code, width, word)
+
+
+def _around(code: str, width: int, word: str) -> str:
+    """Code that is too long keeps its start and the part from the name on."""
     found = re.search(rf"(?<!\w){re.escape(word)}(?!\w)", code) if word and len(code) > width else None
     if not found or found.end() <= width * 3 // 4:
         return shorten(code, width)

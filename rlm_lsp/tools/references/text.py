@@ -7,7 +7,7 @@ from typing import NamedTuple
 from rlm_lsp.analysis.program import Definition
 from rlm_lsp.analysis.uses import Use
 from rlm_lsp.base.text import shorten
-from rlm_lsp.syntax.categories import is_source
+from rlm_lsp.syntax.categories import category_of, is_source
 from rlm_lsp.tools.phrasing import join_lines, lines_that_fit, name_of, plural, span_of
 from rlm_lsp.tools.references.find import References, is_aside
 from rlm_lsp.tools.references.values import STATEMENT_CHARS, setting_text
@@ -169,13 +169,24 @@ def _rows(found: References, detail: _Detail) -> Iterator[Row]:
         )
         yield from rows[1:] if is_repeated else rows
         aside = [use for use in uses if found.is_aside(use)]
-        is_few = len({(use.path, use.enclosing) for use in aside}) <= FEW_CALLERS
-        yield from use_rows(aside, min(max(detail.tests, NAMES) if is_few else detail.tests, width), found.name)
+        named = aside if _are_few(aside) else [use for use in aside if certainty != "text" and _is_in_no_test(use)]
+        named = named if _are_few(named) else []
+        yield from use_rows(named, min(max(detail.tests, NAMES), width), found.name)
+        yield from use_rows([use for use in aside if use not in named], min(detail.tests, width), found.name)
     if unused:
         shown = "; ".join(f"{it.id} {span_of(it.symbol)}" for it in unused[:UNUSED_DEFINITIONS_SHOWN])
         more = len(unused) - UNUSED_DEFINITIONS_SHOWN
         yield Row(f"== no resolved use: {shown}" + (f"; {more:,} more" if more > 0 else ""))
     yield from _implementation_rows(found, detail)
+
+
+def _are_few(uses: list[Use]) -> bool:
+    return len({(use.path, use.enclosing) for use in uses}) <= FEW_CALLERS
+
+
+def _is_in_no_test(use: Use) -> bool:
+    """A fixture, a seed or an example may run outside the tests, so a count of "tests" would hide it."""
+    return not use.is_in_a_test and category_of(use.path.rpartition("/")[2]) != "test"
 
 
 def _implementation_rows(found: References, detail: _Detail) -> Iterator[Row]:
