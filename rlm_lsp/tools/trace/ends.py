@@ -68,6 +68,9 @@ def _end(workspace: Workspace, program: Program, given: str, spelt: Callable[[],
         return End([handler], {})
     found = definitions_named(workspace, program, given) if given.strip() else []
     if found := [definition for definition in found if definition.path in program.paths]:
+        # A test's title may repeat the name of a message that the source sends.
+        if all(not is_source(it.path) and it.symbol.name == unquoted(given) for it in found) and (ends := spelt()):
+            return _spelt_end(ends)
         return End(_one_for_each_body(program, found), {})
     is_text = unquoted(given) and len(given) <= MAX_SELECTOR_CHARS
     wired = wired_by_text(program, unquoted(given)) if is_text else []
@@ -79,13 +82,17 @@ def _end(workspace: Workspace, program: Program, given: str, spelt: Callable[[],
         return End(list(dict.fromkeys(handlers)), lines)
     near = near_definitions(program, given)
     if ends := spelt() if is_text and not near else []:
-        return End(list(dict.fromkeys(end.function for end in ends)), dict(reversed(ends)))
+        return _spelt_end(ends)
     if url := re.fullmatch(r"(?:[A-Z]+ )?((?:https?:/)?/\S*)", unquoted(given)):
         word = max(re.findall(r"[A-Za-z_-]+", url[1]), key=len, default="")
         advice = [Advice("To find where it is spelt", "rlm/grep", {"pattern": word})]
         raise RlmError(f"No route or definition in this workspace fits {shorten(given, 80)!r}.{near}", *advice)
     advice = [] if near else [Advice("To find it", "rlm/search")]
     raise RlmError(f"No function or class {shorten(given, 80)!r} is defined in this workspace.{near}", *advice)
+
+
+def _spelt_end(ends: list[SpeltEnd]) -> End:
+    return End(list(dict.fromkeys(end.function for end in ends)), dict(reversed(ends)))
 
 
 def _one_for_each_body(program: Program, found: list[Definition]) -> list[Definition]:
