@@ -25,7 +25,7 @@ _CONTINUATION = re.compile(rb"\??\.\w|&&|\|\||[?:+] ")
 _SAYS_NOTHING = re.compile(rb"(?:[\s{}()\[\];,\"'\x02]|\br[\"'])*|end")
 _LOGGING = re.compile(
     r"(?i)(?:[\w.$>@\\-]*?(?:logr?|logger|logging|console)(?:\(\))?(?:\??\.|->|::)(?:log)?|(?:\w+::)?(?=\w+!))"
-    r"(?:trace|debug|info|warn|error|exception|print|log)\w*!?(?:\(| (?=[\"']))"
+    r"(?:trace|debug|info|warn|error|exception|print|log)\w*!?(?:\(| (?=[\"'…]))"
 )
 
 
@@ -139,9 +139,9 @@ def statements_in(file: File, first_line: int, last_line: int) -> Iterator[State
     line = first_line
     while line <= last_line:
         found = statement_at(file, line) if _code(file, line) else Statement("", line, line)
-        if not _SAYS_NOTHING.fullmatch(
-            file.code[file.lines.offset(line) : file.lines.offset(found.last_line + 1)].strip()
-        ):
+        code = file.code[file.lines.offset(line) : file.lines.offset(found.last_line + 1)].strip()
+        is_entry = code.endswith(b",") and STRING_FILLER in code
+        if is_entry or not _SAYS_NOTHING.fullmatch(code):
             logging = _LOGGING.match(found.text)
             yield found._replace(text=f"{logging[0]}…{')' * logging[0].endswith('(')}") if logging else found
         line = found.last_line + 1
