@@ -252,7 +252,7 @@ class TraceParams(Params):
         "rlm_drill",
         "Exact source of a name, Class.method, line (L120) or range (L10-40); give a list to get several. "
         "Without path it is found anywhere, installed libraries too. brief: statements alone, to read and not edit. "
-        "imports: add the file's.",
+        "imports: add the file's. Prefer methods to whole classes.",
         takes="path? symbol brief? imports? offset?",
         always_load=True,
     ),

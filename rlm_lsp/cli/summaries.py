@@ -6,7 +6,8 @@ from concurrent.futures import ThreadPoolExecutor, as_completed
 from typing import Any
 
 from rlm_lsp.cli.progress_bar import ProgressBar
-from rlm_lsp.cli.questions import from_current_folder, show
+from rlm_lsp.cli.questions import show
+from rlm_lsp.cli.readings import from_current_folder
 from rlm_lsp.llm.calls import ModelError, UnusableReplyError
 from rlm_lsp.llm.client import ModelClient, client_of
 from rlm_lsp.llm.enricher import Enricher
