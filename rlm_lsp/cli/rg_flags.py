@@ -1,6 +1,7 @@
 """The flags of rg and grep that `rlm-lsp grep` takes, and the parameters that they stand for."""
 
 import argparse
+import re
 
 _EXTENSIONS = {
     **dict.fromkeys(("py", "python"), "py,pyi"),
@@ -32,7 +33,7 @@ def add_flags(command: argparse.ArgumentParser) -> None:
     add("--exclude", "--exclude-dir", dest="globs", action="append", type="!{}".format, help=argparse.SUPPRESS)
     # Every reply is recursive, numbered and cut to width.
     add(*_WITHOUT_EFFECT.split(), "--smart-case", "--hidden", action="store_true", help=argparse.SUPPRESS)
-    add("-M", "--max-columns", "--color", "--sort", help=argparse.SUPPRESS)
+    add("-M", "--max-columns", "-m", "--max-count", "--color", "--sort", help=argparse.SUPPRESS)
 
 
 def pattern_meant(arguments: argparse.Namespace, patterns: list[str]) -> str:
@@ -42,7 +43,10 @@ def pattern_meant(arguments: argparse.Namespace, patterns: list[str]) -> str:
     if patterns[1:] or arguments.case or arguments.word_regexp or arguments.fixed_strings:
         patterns = [exact(it).expression if arguments.fixed_strings or pattern_of(it).note else it for it in patterns]
     pattern = "|".join(patterns)
-    return (arguments.case or "") + (rf"\b(?:{pattern})\b" if arguments.word_regexp else pattern)
+    if arguments.word_regexp:
+        # The first form is faster, but means something else beside punctuation.
+        pattern = rf"\b(?:{pattern})\b" if re.fullmatch(r"[\w|]+", pattern) else rf"(?<!\w)(?:{pattern})(?!\w)"
+    return f"{arguments.case or ''}{pattern}"
 
 
 def _of_type(name: str) -> str:

@@ -33,7 +33,11 @@ def test_the_tool_list_is_small(agent):
     ("tool", "arguments", "said"),
     [
         ("rlm_map", {}, "path is required. Call rlm_map(path, offset?)"),
-        ("rlm_drill", {"name": "login"}, "symbol is required. Call rlm_drill(path?, symbol, brief?, offset?)"),
+        (
+            "rlm_drill",
+            {"name": "login"},
+            "symbol is required. Call rlm_drill(path?, symbol, brief?, imports?, offset?)",
+        ),
         ("rlm_repl_reset", {"keep": "x"}, "no parameter 'keep'"),
         ("rlm_tree", {"max_depth": "deep"}, "max_depth must be a whole number"),
         ("rlm_map", {"path": "auth.py", "offset": "x"}, "offset must be a whole number"),
