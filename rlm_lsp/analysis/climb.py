@@ -8,7 +8,7 @@ from rlm_lsp.analysis.program import Definition, Program
 from rlm_lsp.analysis.regions import definition_running, regions_of
 from rlm_lsp.ir.nodes import Declaration, Node
 from rlm_lsp.ir.vocabulary import ALIAS_KINDS, FUNCTION_KINDS, TYPE_KINDS, VARIABLE_KINDS
-from rlm_lsp.resolve.hierarchy import is_member
+from rlm_lsp.resolve.hierarchy import is_member, owners
 from rlm_lsp.resolve.values import candidates_in
 from rlm_lsp.wiring.entries import links_to_entry
 from rlm_lsp.wiring.frames import Link
@@ -18,6 +18,7 @@ from rlm_lsp.wiring.stores import doubtful_uses_of, uses_of
 
 MAX_BYTES = 2_500_000
 """Of the files that one round of climbing has to read."""
+_CALL_OPERATORS = ("invoke", "__call__", "__invoke", "operator()")
 
 
 class Rung(NamedTuple):
@@ -94,6 +95,7 @@ class Climb:
             if declared.kind in TYPE_KINDS and self.rungs[definition].distance:
                 continue
             yield from filter(None, (mention.node for mention in mentions_of(program, declared)))
+            yield from self._calls_of_objects(declared) if declared.name in _CALL_OPERATORS else ()
             for use in (use for use in uses_of(program, declared) if not _is_import(use)):
                 yield use
                 if not use.call and (key := _key_under(use)):
@@ -101,6 +103,12 @@ class Climb:
                 yield from self._readers(use) if not use.call else ()
                 is_selected = any(holder.kind == "arm" for holder in use.ancestors())
                 yield from filter(None, (it.node for it in mentions_around(program, use))) if is_selected else ()
+
+    def _calls_of_objects(self, operator: Declaration) -> Iterator[Node]:
+        """Those of the variables whose stated type is its class."""
+        for use in (use for owner in owners(self._program, operator) for use in uses_of(self._program, owner)):
+            if (variable := use.parent and use.parent.declaration) and variable.kind in VARIABLE_KINDS:
+                yield from (word for word in uses_of(self._program, variable) if word.call)
 
     def _readers(self, value: Node) -> Iterator[Node]:
         """The calls through a field that a function is stored in."""

@@ -1,6 +1,7 @@
 """The links of calls, and of functions that are handed on as values."""
 
 import math
+import re
 from collections.abc import Iterator
 
 from rlm_lsp.ir.nodes import Declaration, Node
@@ -26,6 +27,8 @@ STORED_DETOUR = 4.5
 """For a function that is only stored or registered here. The chain through whatever runs it is the better one."""
 
 
+_HOOK = re.compile(r"use(?!State|Ref|Context|Selector|Translation|Router)[A-Z]|create(?:Mutation|Query)")
+_TRIGGERS = re.compile(r"mutate(?:Async)?|refetch|execute|trigger|run|submit|send")
 _INVOKERS = frozenset({"call", "apply", "invoke", "Invoke", "run", "accept", "test", "get", "BeginInvoke", "()"})
 
 
@@ -184,6 +187,20 @@ def held_callee(resolver: Resolver, call: Node) -> Node | None:
     is_variable = any(it.declaration.kind in VARIABLE_KINDS for it in holders)
     is_functional = any(len(it.declaration.scope.of_kind("function")) == 1 for it in candidates)
     return callee.children[0] if is_variable and (is_functional or callee.text in _INVOKERS) else None
+
+
+def maker_of(resolver: Resolver, call: Node, region: Node) -> Node | None:
+    """For `saving.mutate()`, the hook's call in `const saving = useMutation(…)`, where that is outside a region."""
+    callee = call.callee if call.kind == "call" else None
+    handle = callee.children[0] if callee and callee.kind == "member" and _TRIGGERS.fullmatch(callee.text) else callee
+    held = ours_in(resolver, handle) if handle and handle.kind == "name" else []
+    value = next((it.declaration.value for it in held if it.declaration.kind == "variable"), None)
+    while value and value.kind in ("member", "part") and value.children:
+        value = value.children[0]
+    if not value or value.kind != "call" or not _HOOK.match(value.callee.text):
+        return None
+    is_within = value.file is region.file and region.start <= value.start < region.end
+    return None if is_within or value.start <= region.start < value.end else value
 
 
 def invoked_word(call: Node) -> Node:

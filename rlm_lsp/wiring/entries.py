@@ -24,9 +24,13 @@ from rlm_lsp.wiring.stores import uses_of
 
 MAX_HEIRS = 12
 MAX_IMPLEMENTERS = 2
+MAX_OVERRIDES = 2
 DOUBT = 1.2
 
-_ENTRY = re.compile(r"(?i)_*(?:handle|on|do|process|exec|execute|consume|receive|invoke|perform|run|call|work|serve)")
+_ENTRY = re.compile(
+    r"_*(?:do_?)?(?i:handle|process|exec|execute|consume|receive|invoke|perform|run|call|work|serve)(?![a-z])"
+    r"|do(?:Work|Job|Task|InBackground)|on_?(?i:create$|start|receive|handle|run|message|event)|ServeHTTP"
+)
 _JOB = re.compile(r"Job|Task|Work")
 
 
@@ -50,9 +54,11 @@ def links_to_entry(resolver: Resolver, method: Declaration) -> list[Link]:
 
 
 def _is_entry(method: Declaration) -> bool:
-    is_override = "override" in method.flags or bool(marks_of(method, "Override"))
-    first = next(iter(words_of(method.name)), "")
-    return "private" not in method.flags and (is_override or bool(_ENTRY.fullmatch(first)))
+    """By its name, or as one of a listener's few overrides."""
+    if "private" in method.flags:
+        return False
+    overrides = [it for it in method.scope.of_kind("function") if "override" in it.flags or marks_of(it, "Override")]
+    return bool(_ENTRY.match(method.name)) or (method in overrides and len(overrides) <= MAX_OVERRIDES)
 
 
 def _places_naming(resolver: Resolver, type_: Declaration) -> Iterator[Node]:
@@ -64,7 +70,8 @@ def _places_naming(resolver: Resolver, type_: Declaration) -> Iterator[Node]:
     ]
     for named in (type_, *own):
         yield from (use for use in uses_of(resolver, named) if use.scope.function and _is_handed(use))
-    yield from places_of(resolver, Text(type_.name)) if len(words_of(type_.name)) > 1 else ()
+    spelt = places_of(resolver, Text(type_.name)) if len(words_of(type_.name)) > 1 else []
+    yield from (it for it in spelt if it.kind == "string" and it.file is not type_.file and _is_handed(it))
 
 
 def _is_handed(use: Node) -> bool:

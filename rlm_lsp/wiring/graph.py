@@ -24,6 +24,8 @@ _ASIDE = re.compile(
     r"|(?:error|exception|_log)$"
 )
 
+_FUNCTION = re.compile(r"(?i)func(?:tion)?$|fn$|handler$|callback$|^(?:job|task|run)$")
+
 
 class Cold(NamedTuple):
     """A call whose callee nothing tells us."""
@@ -54,6 +56,9 @@ def links_from(resolver: Resolver, frame: Frame, is_wired: bool = True) -> Links
         if site.node.kind in ("call", "new", "operation"):
             wired = [link for convention in conventions for link in convention.links_of_call(site.node, frame)]
             links = _reconciled(links, wired) if wired else links
+        if not links and (maker := calls.maker_of(resolver, site.node, region)):
+            made = links_from(resolver, frame.at(maker), is_wired).known
+            links = [link._replace(site=site.node, wire=link.wire or link.site, detour=0.0) for link in made]
         detour = site.detour + (calls.handing_detour(resolver, site.closure.node) if site.closure and links else 0)
         found.known.extend(link._replace(detour=link.detour + max(detour, _aside(link))) for link in links)
     return found
@@ -64,10 +69,14 @@ def _reconciled(plain: list[Link], wired: list[Link]) -> list[Link]:
     bodies = (link.target.region.declaration for link in plain if link.kind in ("call", "override"))
     is_wrapper = any(body and "abstract" not in body.flags for body in bodies)
     is_explained = any(link.doubt < 1 for link in wired)
+    wired = [link._replace(detour=link.detour + WRAPPER_DETOUR * is_wrapper) for link in wired]
     return [
-        *(link._replace(doubt=link.doubt + 1.0) if is_explained and link.kind == "name" else link for link in plain),
-        *(link._replace(detour=link.detour + WRAPPER_DETOUR * is_wrapper) for link in wired),
+        link._replace(doubt=link.doubt + 1.5) if is_explained and _is_guess(link) else link for link in (*plain, *wired)
     ]
+
+
+def _is_guess(link: Link) -> bool:
+    return link.kind == "name" or (link.kind == "string" and link.doubt >= 1)
 
 
 def _aside(link: Link) -> float:
@@ -90,7 +99,7 @@ def _links_of_site(resolver: Resolver, site: Site, frame: Frame, cold: list[Cold
             cold += [Cold(node, holder, is_unknown)] if not links else []
         if not links and guesses.is_unresolved(resolver, node.callee):
             links += _guesses(resolver, node, frame)
-            is_open = UNKNOWN in resolver.resolve(node.callee)
+            is_open = UNKNOWN in resolver.resolve(node.callee) or guesses.is_library_result(resolver, node.callee)
             cold += [Cold(node, calls.invoked_word(node), False)] if is_open else []
         yield from links
 
@@ -116,14 +125,23 @@ def warm(resolver: Resolver, cold: Cold, frame: Frame, wanted: list[Declaration]
         return []
     holders = tokens_anywhere(resolver, word.children[0], frame)
     types = [it.type if isinstance(it, Built) else it.declaration for it in holders if isinstance(it, Built | Type)]
-    if methods := [method for type_ in filter(None, types) for method in method_of(resolver, type_, word.text)]:
-        return calls.links_to_values(resolver, cold.call, tuple(methods), frame, is_wide=True)
-    return guesses.guessed_links(resolver, cold.call, frame, wanted, max(len(resolver.paths_defining(word.text)), 2))
+    methods = [method for type_ in filter(None, types) for method in method_of(resolver, type_, word.text)]
+    links = calls.links_to_values(resolver, cold.call, tuple(methods), frame, is_wide=True)
+    # Of a long registry, the search may have found only some.
+    if methods and len(methods) <= guesses.MAX_GUESSES:
+        return links
+    count = max(len(resolver.paths_defining(word.text)), 2)
+    guessed = guesses.guessed_links(resolver, cold.call, frame, wanted, count)
+    return [*links, *(link._replace(doubt=link.doubt + guesses.is_library_result(resolver, word)) for link in guessed)]
 
 
 def _links_of_word(resolver: Resolver, word: Node, frame: Frame) -> Iterator[Link]:
     """A property that is read or set, or a function that is handed on."""
     if word.kind == "member" and not resolver.paths_defining(word.text):
+        is_given = word.parent is not None and word.parent.kind in ("call", "new") and _FUNCTION.search(word.text)
+        held = (it for it in tokens_of(resolver, word, frame) if isinstance(it, Callback)) if is_given else ()
+        detour = calls.handing_detour(resolver, word) if is_given else 0.0
+        yield from (Link("callback", word, enter(resolver, it), detour=detour) for it in held)
         return
     candidates = calls.ours_in(resolver, word)
     accessors = [found for found in candidates if found.declaration.kind == "property"]

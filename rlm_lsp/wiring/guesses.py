@@ -17,7 +17,7 @@ from rlm_lsp.resolve.interface import Resolver
 from rlm_lsp.resolve.memo import memoized
 from rlm_lsp.resolve.overloads import arguments_of, lacks_arguments
 from rlm_lsp.resolve.search.verdicts import target_for
-from rlm_lsp.resolve.values import UNKNOWN, Foreign, candidates_in
+from rlm_lsp.resolve.values import UNKNOWN, ExternalMember, ExternalResult, Foreign, candidates_in
 from rlm_lsp.syntax.categories import is_source
 from rlm_lsp.wiring.calls import among
 from rlm_lsp.wiring.frames import Callback, Frame, Link
@@ -33,6 +33,7 @@ UNLIKE_DOUBT = 2.0
 _BUILT_IN_TYPES = (str, bytes, list, dict, set, io.TextIOWrapper, re.Match, re.Pattern)
 _OF_JAVASCRIPT = "push map filter forEach slice concat includes indexOf then catch has set toString length test trim"
 BUILT_IN_METHODS = frozenset([*(name for kind in _BUILT_IN_TYPES for name in dir(kind)), *_OF_JAVASCRIPT.split()])
+_OF_DATABASES = frozenset({"save", "create", "destroy", "delete", "find", "query", "commit"})
 
 
 def is_unresolved(resolver: Resolver, word: Node) -> bool:
@@ -41,6 +42,12 @@ def is_unresolved(resolver: Resolver, word: Node) -> bool:
     if any(candidate.is_certain for candidate in candidates_in(resolution)):
         return False
     return any(answer == UNKNOWN or isinstance(answer, Foreign) for answer in resolution)
+
+
+def is_library_result(resolver: Resolver, word: Node) -> bool:
+    """Whether its receiver came from a library. An ORM or a container gives objects of our own classes."""
+    answers = resolver.resolve(word) if word.kind == "member" else ()
+    return any(isinstance(it, ExternalMember) and isinstance(it.receiver, ExternalResult) for it in answers)
 
 
 @memoized
@@ -65,7 +72,13 @@ def _functions_in(resolver: Resolver, word: Node, paths: list[str]) -> list[Decl
     declared, resolution = declarations_named(resolver, word.text, paths), resolver.resolve(word)
     functions = [found for found in declared if found.kind in FUNCTION_KINDS or _holds_function(found)]
     functions = [function for function in functions if is_member(function) or not function.scope.function]
-    found = [function for function in functions if target_for(resolver, function).judge(word, resolution)]
+    is_from_library = is_library_result(resolver, word)
+    found = [
+        function
+        for function in functions
+        if target_for(resolver, function).judge(word, resolution)
+        or (is_from_library and is_member(function) and likeness(resolver, word, function) > 0)
+    ]
     members = [function for function in found if is_member(function)] if word.kind == "member" else []
     return [function for function in members or found if "abstract" not in function.flags]
 
@@ -118,6 +131,6 @@ def guessed_links(resolver: Resolver, site: Node, frame: Frame, functions: list[
         held = function.value.declaration if function.value and _holds_function(function) else function
         if held and not (is_counted and lacks_arguments(held, arguments)):
             doubt = 0.5 + among(alike) if value > 0 else min(0.8 + among(count) * 1.4, 3.2) + UNLIKE_DOUBT * (value < 0)
-            doubt += (1.0 if value > 0 else 2.5) * (word.text in BUILT_IN_METHODS)
+            doubt += (1.0 if value > 0 else 2.5) * (word.text in BUILT_IN_METHODS or word.text in _OF_DATABASES)
             links.append(Link("name", site, enter(resolver, Callback(held), arguments, frame), doubt=doubt))
     return links

@@ -37,7 +37,7 @@ _SENDING = _set(
 _WEAK_VERBS = _set("add put push write next run call do start apply post process")
 SUBSCRIBING = _set(
     "on once subscribe listen listener connect register bind handle handler hook observe observer watch consume "
-    "process define receive route attach command worker"
+    "process define receive route attach command worker runner processor consumer subscriber"
 )
 MESSAGE = re.compile(r"(?i)(?:event|command|cmd|message|msg|job|task|request|query|notification|action|signal)s?$")
 DISCRIMINATOR = re.compile(r"(?i)name|type|kind|event|action|cmd|command|op|method|topic|job|msg|message|task|tag|key")

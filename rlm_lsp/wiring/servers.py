@@ -150,8 +150,7 @@ def _running(
                 if any(p.type and key.declaration.name in p.type.source for p in it.function.parameters)
             ]
         for callback in [token] if isinstance(token, Callback) else handlers:
-            receiver = callback.frame.receiver if callback.frame else None
-            yield Server(kind, Frame(callback.function.node, (), receiver), wire, doubt)
+            yield Server(kind, (callback.frame or Frame(wire)).at(callback.function.node), wire, doubt)
 
 
 def is_handler_name(name: str) -> bool:

@@ -138,6 +138,8 @@ def _holds(resolver: Resolver, test: Node, subject: Node | None, frame: Frame) -
     if not subject or not _reads_parameter(subject, frame):
         return None
     given, wanted = (_selectors(tokens_of(resolver, node, frame)) for node in (subject, test))
+    if Text("") in given:
+        return None  # That is what a reader of input returns when it fails, and its other results are not known.
     answers = {_matches(resolver, one, other) for one in given for other in wanted} - {None}
     return None if not answers else True in answers
 

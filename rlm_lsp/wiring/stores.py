@@ -1,15 +1,17 @@
 """The expressions that are put into a field, a global or a parameter, wherever in the source that happens."""
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
+from rlm_lsp.base.inflection import underscored
 from rlm_lsp.base.limits import Limit
 from rlm_lsp.ir.nodes import Declaration, Node
 from rlm_lsp.resolve.definitions import declarations_named
 from rlm_lsp.resolve.hierarchy import is_member, lineage, overrides, owners
 from rlm_lsp.resolve.interface import Resolver
 from rlm_lsp.resolve.memo import memoized
-from rlm_lsp.resolve.overloads import arguments_of, fill
+from rlm_lsp.resolve.overloads import arguments_of, fill, functions_called
 from rlm_lsp.resolve.search.references import Reference, references_in_source
 from rlm_lsp.resolve.values import Instance, candidates_in
 from rlm_lsp.syntax.categories import is_source
@@ -28,6 +30,8 @@ class Store(NamedTuple):
     value: Node
     is_element: bool = False
     key: Node | None = None
+    call: Node | None = None
+    """The call that gave the container to the function which fills it."""
 
 
 @memoized
@@ -53,9 +57,10 @@ def _references(resolver: Resolver, declaration: Declaration) -> list[Reference]
         return []
     is_shared = not declaration.scope.function or is_member(declaration)
     paths = _likely_users(resolver, declaration, name) if is_shared else None
+    is_common = is_shared and len(source_holding(resolver, name, declaration)) > HOLDERS.most
     if paths is not None and not HOLDERS.allows(len(paths), name=name):
         return []
-    return references_in_source(resolver, declaration, paths if is_member(declaration) else None)
+    return references_in_source(resolver, declaration, paths if is_member(declaration) or is_common else None)
 
 
 def _likely_users(resolver: Resolver, declaration: Declaration, name: str) -> frozenset[str]:
@@ -63,7 +68,12 @@ def _likely_users(resolver: Resolver, declaration: Declaration, name: str) -> fr
     paths = frozenset(source_holding(resolver, name, declaration))
     holders = owners(resolver, declaration) if len(paths) > COMMON_MEMBER.most else ()
     types = [view for owner in holders for view in lineage(resolver, Instance(owner)) if isinstance(view, Instance)]
-    if not (words := [view.type.name for view in types if view.type.name and not view.type.file.is_library]):
+    words = [view.type.name for view in types if view.type.name and not view.type.file.is_library]
+    if len(paths) > HOLDERS.most:
+        # A module's function is reached through the module, and an object is often named after its class.
+        folder, _, stem = declaration.file.path.rpartition(".")[0].rpartition("/")
+        words += [*map(underscored, words), stem if stem != "index" else folder.rpartition("/")[2]]
+    if not words:
         return paths
     COMMON_MEMBER.report()
     return paths & {declaration.file.path}.union(*map(resolver.paths_holding, words))
@@ -80,7 +90,19 @@ def source_holding(resolver: Resolver, word: str, beside: Declaration | None = N
 def stores_into(resolver: Resolver, holder: Declaration) -> list[Store]:
     """Without its initial value."""
     targets = [*uses_of(resolver, holder), *([holder.node] if holder.node.is_assigned else [])]
-    return [*filter(None, map(_store_at, targets)), *map(Store, _by_position(resolver, holder))]
+    lent = (store for use in targets for store in _through_parameter(resolver, use))
+    return [*filter(None, map(_store_at, targets)), *map(Store, _by_position(resolver, holder)), *lent]
+
+
+def _through_parameter(resolver: Resolver, use: Node) -> Iterator[Store]:
+    """What a function of ours adds to a container that it is given."""
+    call = use.parent
+    if not call or call.kind != "call" or call.children[0] is use:
+        return
+    for function in (it.declaration for it in functions_called(resolver, call) if not it.declaration.file.is_library):
+        for parameter in (filled for given, filled in fill(function, arguments_of(call)) if filled and given is use):
+            added = filter(None, map(_store_at, uses_of(resolver, parameter)))
+            yield from (store._replace(call=call) for store in added if store.is_element)
 
 
 def _store_at(node: Node) -> Store | None:

@@ -60,7 +60,7 @@ _KEEPS = re.compile(
     r"|list|tuple|set|of|as_?list|to_?(?:list|array)|\w+_?of|freeze|assign|unwrap|expect|or_?else\w*|as_ref|lock|new"
 )
 _WRAPS = re.compile(
-    r"(?i)bind|partial\w*|wraps?|\w*(?:debounce|throttle|memo|callback|once|handler_?func|method|proc)\w*"
+    r"(?i)bind|partial\w*|wrap\w*|with\w+|\w*(?:debounce|throttle|memo|callback|once|handler_?func|method|proc)\w*"
 )
 _ITERATES = re.compile(r"(?i)for_?each|each\w*|map|flat_?map|filter|find\w*|any|all|some|every|select|reduce")
 
@@ -293,6 +293,11 @@ class _Evaluation:
         function = store.value.scope.function
         is_at_home = home.region.file is store.value.file and home.region.start <= store.value.start < home.region.end
         frame = home if is_at_home or (function and home.bindings) else Frame(store.value)
+        if store.call and function:
+            given = (
+                (parameter, (Deferred(argument),)) for argument, parameter in fill(function, arguments_of(store.call))
+            )
+            frame = Frame(store.value, tuple((parameter, held) for parameter, held in given if parameter))
         if not store.is_element:
             return self.of(store.value, frame)
         keys = tokens_of(self._resolver, store.key, frame) if store.key else ()
@@ -316,7 +321,9 @@ class _Evaluation:
             return tuple(Built(frame.at(call), type_) for type_ in ours)
         callees = self.of(callee, frame) if callee.kind in ("name", "member") and call.kind == "call" else ()
         if functions := [token for token in callees if isinstance(token, Callback)]:
-            return _join(self._returned(function, arguments_of(call), frame) for function in functions[:MAX_BOUND])
+            results = _join(self._returned(function, arguments_of(call), frame) for function in functions[:MAX_BOUND])
+            is_wrapper = not results and _WRAPS.fullmatch(callee.text)
+            return self._functions_among(call.arguments, frame) if is_wrapper else results
         if types := [token.declaration for token in callees if isinstance(token, Type)]:
             return tuple(Built(frame.at(call), type_) for type_ in types)
         return self._library_result(call, frame)
@@ -331,19 +338,22 @@ class _Evaluation:
         if callee.text == "getattr" and len(call.arguments) == 3:
             return self.of(call.arguments[2], frame)
         if _WRAPS.fullmatch(callee.text):
-            return tuple(it for it in self._all((*receiver, *call.arguments), frame) if isinstance(it, Callback))
+            return self._functions_among((*receiver, *call.arguments), frame)
         if _KEEPS.fullmatch(callee.text):
             given = self._all((*receiver, *call.arguments), frame)
             return tuple(token for token in given if not isinstance(token, Constant | Text))
         # As in `sync_to_async(run)` and `traced({…})(run)`.
         is_wrapper = call.kind == "call" and not receiver and len(call.arguments) == 1
-        if is_wrapper and (wrapped := tuple(it for it in self._all(call.arguments, frame) if isinstance(it, Callback))):
+        if is_wrapper and (wrapped := self._functions_among(call.arguments, frame)):
             return wrapped
         return (
             (Built(frame.at(call)),)
             if call.kind == "new" or (callee.text[:1].isupper() and callee.kind == "name")
             else ()
         )
+
+    def _functions_among(self, nodes: Iterable[Node], frame: Frame) -> Tokens:
+        return tuple(token for token in self._all(nodes, frame) if isinstance(token, Callback))
 
     def _returned(self, callback: Callback, arguments: list[Node], frame: Frame) -> Tokens:
         function = callback.function

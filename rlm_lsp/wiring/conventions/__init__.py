@@ -26,6 +26,8 @@ CONVENTIONS = (
     "around.parameters:Extractors",
     "around.parameters:NestParameters",
     "around.rails_filters:RailsFilters",
+    "around.symfony:DoctrineListeners",
+    "around.symfony:Constraints",
     "around.django_bases:DjangoBases",
     "around.laravel_container:Container",
     "around.laravel_container:Policies",

@@ -117,6 +117,7 @@ class Trpc(_Procedures):
     _CALLS = re.compile(
         r"use(?:Suspense)?(?:Infinite)?(?:Query|Mutation|Subscription)|query|mutate|subscribe|fetch|\w+Options"
     )
+    _OF_CALLER = re.compile(r"(?i)\w*(?:caller|trpc\w*|client|api)\.\w+\.\w+")
 
     def name_served_by(self, declaration: Declaration) -> str:
         call = declaration.node.parent
@@ -124,11 +125,12 @@ class Trpc(_Procedures):
         return call.parent.text if is_procedure and call and call.parent else ""
 
     def calls_at(self, word: Node) -> list[Node]:
-        return [word.parent.call] if word.parent and word.parent.call else []
+        return list(filter(None, [word.call or (word.parent and word.parent.call)]))
 
     def links_of_call(self, call: Node, frame: Frame) -> Iterator[Link]:
-        named = receiver_of(call)
-        if not named or named.kind != "member" or not self._CALLS.fullmatch(call.callee.text):
+        is_direct = call.kind == "call" and self._OF_CALLER.fullmatch(call.callee.source)
+        named = call.callee if is_direct else receiver_of(call)
+        if not named or named.kind != "member" or not (is_direct or self._CALLS.fullmatch(call.callee.text)):
             return
         found, router = self._procedures(named.text), named.children[0].text
         if named.children[0].kind == "member":

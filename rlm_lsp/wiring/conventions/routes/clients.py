@@ -31,7 +31,7 @@ from rlm_lsp.wiring.conventions.routes.model import Route
 from rlm_lsp.wiring.conventions.routes.patterns import VERBS, joined, url_of, words_of
 from rlm_lsp.wiring.frames import HOLE, Built, Callback, Frame
 from rlm_lsp.wiring.reading import receiver_of
-from rlm_lsp.wiring.texts import texts_in
+from rlm_lsp.wiring.texts import concatenation, texts_in
 from rlm_lsp.wiring.tokens import enter, entry_of, texts_of, tokens_of
 
 MAX_WRAPPERS = 3
@@ -163,7 +163,7 @@ def _as_written(resolver: Resolver, call: Node, frame: Frame, is_by_client: bool
         verbs = verbs or _method_option(resolver, objects)
         method = method or (verbs[0] if len(verbs) == 1 else "")
         if not texts and not (verbs and not objects):
-            texts = own or _wrapped_texts(resolver, given, frame)
+            texts = [*own, *_after_base(resolver, given, frame)] or _wrapped_texts(resolver, given, frame)
             if verb and not texts and given.kind != "name":
                 break
     is_write = bool(verb) and method in ("POST", "PATCH")  # No table or cache has such a method.
@@ -211,13 +211,33 @@ def _chained_verbs(call: Node) -> list[str]:
     return [verb for other in neighbours if (verb := name_of(other).upper()) in VERBS]
 
 
+def _after_base(resolver: Resolver, url: Node, frame: Frame) -> list[str]:
+    """A base that is no path, such as a setting's placeholder, is as good as unknown."""
+    base, *rest = url.children if url.kind == "template" and len(url.children) > 1 else (None,)
+    bases = texts_of(resolver, base, frame) if base and base.kind != "string" else []
+    if not bases or any("/" in text for text in bases):
+        return []
+    return [HOLE + text for text in texts_in(concatenation(rest, lambda part: tokens_of(resolver, part, frame)))]
+
+
 def _wrapped_texts(resolver: Resolver, node: Node, frame: Frame) -> list[str]:
     """From within `new URL(path, base)`, `encodeURI(path)` or a builder that can't be evaluated."""
-    made = [it.frame.region for it in tokens_of(resolver, node, frame) if isinstance(it, Built)] or [node]
-    given = (argument for call in made for argument in positional(call)[:1])
+    made = [it.frame.region for it in tokens_of(resolver, node, frame) if isinstance(it, Built)] or [
+        _origin(resolver, node)
+    ]
+    given = (argument for call in made for argument in positional(call)[:2])
     return [
         text if "://" in text else HOLE + text for it in given for text in texts_of(resolver, it, frame) if "/" in text
     ]
+
+
+def _origin(resolver: Resolver, node: Node) -> Node:
+    """The call that a local was given, without the `await` or `?` around it."""
+    held = [found.declaration for found in ours_in(resolver, node)] if node.kind == "name" else []
+    node = next((it.value for it in held if it.value and it.kind == "variable" and it.scope.function), node)
+    while node.kind in ("take", "operation") and len(node.children) == 1:
+        node = node.children[0]
+    return node
 
 
 def _base_of(resolver: Resolver, call: Node, frame: Frame) -> str:
