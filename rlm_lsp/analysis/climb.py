@@ -73,21 +73,22 @@ class Climb:
 
     def _guessed(self, definition: Definition) -> Iterator[Node]:
         """The calls that may be of it by their name."""
-        for function in filter(None, (region.declaration for region in regions_of(self._program, definition))):
+        for function in filter(None, map(_declared, regions_of(self._program, definition))):
             calls = [use for use in doubtful_uses_of(self._program, function) if use.call]
             least = 0 if len(calls) <= MAX_GUESSES else 1
             yield from (use for use in calls if likeness(self._program, use, function) >= least)
 
     def _note_functions(self, definition: Definition) -> None:
         for region in regions_of(self._program, definition):
-            function = region.declaration
-            if function and function.kind in FUNCTION_KINDS and (is_member(function) or not function.scope.function):
+            function = _declared(region)
+            is_function = function and _function_of(function).kind in FUNCTION_KINDS
+            if function and is_function and (is_member(function) or not function.scope.function):
                 self.functions.setdefault(function.name, []).append(function)
 
     def _above(self, definition: Definition) -> Iterator[Node]:
         program = self._program
         for region in regions_of(program, definition):
-            declared = region.declaration
+            declared = _declared(region)
             if not declared or not declared.name:
                 yield from filter(None, (mention.node for mention in mentions_around(program, region)))
                 yield from [region.parent] if region.parent and definition_running(region) != definition else []
@@ -118,6 +119,13 @@ class Climb:
             for field in (found.declaration for found in candidates_in(self._program.resolve(target))):
                 if field.kind in VARIABLE_KINDS:
                     yield from (use for use in uses_of(self._program, field) if use.call)
+
+
+def _declared(region: Node) -> Declaration | None:
+    """In `Crate.seal = function () {…}` the name is the left side's."""
+    statement = region.parent
+    is_given = statement and statement.kind == "assign" and statement.children[0] is not region
+    return (statement and is_given and statement.children[0].declaration) or region.declaration
 
 
 def _runs(use: Node) -> bool:

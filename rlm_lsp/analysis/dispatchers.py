@@ -14,7 +14,7 @@ from rlm_lsp.analysis.walk import Path, Walk
 from rlm_lsp.ir.nodes import Declaration, Node
 from rlm_lsp.wiring.frames import Frame, Link
 from rlm_lsp.wiring.graph import links_from
-from rlm_lsp.wiring.stores import calls_to
+from rlm_lsp.wiring.stores import calls_to, doubtful_uses_of
 
 CLIMBED, STRAYS, LONGEST = 10, 40, 8
 MAX_NESTING = 4
@@ -49,7 +49,8 @@ def _delivered(program: Program, path: Path, leap: Link, most: int) -> Path:
     server = region.declaration or region.scope.function
     if not (most and leap.kind == "message" and server and server.parameters and path.before):
         return path
-    calls = [call for call in calls_to(program, server) if call.arguments and call.scope.function is not server]
+    calls = calls_to(program, server) or [use.call for use in doubtful_uses_of(program, server) if use.call]
+    calls = [call for call in calls if call.arguments and call.scope.function is not server]
     callers = {definition_running(call) for call in calls}
     if len(callers) != 1 or not (home := calls[0].scope.function) or path.before.has_passed(caller := callers.pop()):
         return path

@@ -5,7 +5,7 @@ from rlm_lsp.base.text import shorten
 from rlm_lsp.ir.nodes import Declaration, Node
 from rlm_lsp.ir.vocabulary import FUNCTION_KINDS
 from rlm_lsp.resolve.definitions import definition_of
-from rlm_lsp.syntax.outline import Symbol
+from rlm_lsp.syntax.outline import CALLABLE_KINDS, Symbol
 
 TOP_LEVEL = "(top level)"
 KEY_CHARS = 60
@@ -22,10 +22,22 @@ def _definition_of_region(file: File, region: Node) -> Definition:
         return own
     around = file.symbol_around(region.end - 1)
     handler = next(filter(_is_registered, (region, *region.ancestors())), None)
+    if around and around.kind not in CALLABLE_KINDS and (entry := _entry_holding(region)):
+        return Definition(file.path, _made_up(entry.children[-1].arguments[-1], entry.text, around))
     if around and not (handler and file.whole_span(around)[0] < (handler.parent or handler).start):
         return Definition(file.path, around)
     statement = handler or next((node for node in (region, *region.ancestors()) if _is_lambda(node)), None)
     return Definition(file.path, _made_up(statement or region, _title(statement) if statement else TOP_LEVEL, around))
+
+
+def _entry_holding(region: Node) -> Node | None:
+    """`seal` in `router({seal: procedure.mutation(() => …)})`."""
+    for node in filter(_is_lambda, (region, *region.ancestors())):
+        call = node.parent
+        entry = call.parent if call and call.kind == "call" and call.children[-1] is node else None
+        if entry and entry.kind == "labeled" and entry.text:
+            return entry
+    return None
 
 
 def _is_lambda(node: Node) -> bool:

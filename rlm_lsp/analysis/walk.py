@@ -11,6 +11,7 @@ from rlm_lsp.analysis.calls import Call, Calls, ColdCall, call_of, cold_call_of,
 from rlm_lsp.analysis.climb import Climb
 from rlm_lsp.analysis.program import Definition, Program
 from rlm_lsp.analysis.regions import definition_of_region, regions_of
+from rlm_lsp.ir.nodes import Node
 from rlm_lsp.syntax.categories import is_source
 from rlm_lsp.syntax.outline import TYPE_KINDS
 from rlm_lsp.syntax.words import terms_of
@@ -18,7 +19,7 @@ from rlm_lsp.wiring.calls import STORED_DETOUR
 from rlm_lsp.wiring.frames import Frame, Link
 from rlm_lsp.wiring.graph import Cold, links_from, warm
 from rlm_lsp.wiring.keys import sending_strength
-from rlm_lsp.wiring.sites import sites_in
+from rlm_lsp.wiring.sites import is_in_other_arm, sites_in
 
 MAX_CHAINS = 3
 MAX_DOUBT = 6.0
@@ -27,6 +28,7 @@ MAX_FRAMES_OF_A_REGION = 10
 MAX_BYTES = 4_000_000
 """Of the files that one walk has to read."""
 WORTH_A_DETOUR = 1.5
+OTHER_ARM_DETOUR = 4.0
 LOOSE_FRAMES = 80
 """How many of the nearest are searched for loose ends."""
 
@@ -67,6 +69,12 @@ class Path(NamedTuple):
     def after(self, way: "Path") -> "Path":
         """With a way to its start put in front."""
         return self._replace(before=self.before.after(way)) if self.before else way
+
+    def earlier_regions(self) -> Iterator[Node]:
+        path = self.before
+        while path:
+            yield path.frame.region
+            path = path.before
 
     def has_passed(self, definition: Definition) -> bool:
         return self.definition == definition or bool(self.before and self.before.has_passed(definition))
@@ -187,6 +195,7 @@ class Walk:
                 # Of many overrides, one that shares a word with the end is likelier meant.
                 shared = len(self._hints.intersection(terms_of(callee.symbol.owner))) if link.doubt else 0
                 cost = path.cost + 1 + link.doubt + link.detour - 0.01 * shared
+                cost += OTHER_ARM_DETOUR * is_in_other_arm(link.site, path.earlier_regions())
                 passed = path.passed | self._groups_of(callee) if self._via else path.passed
                 self._push(Path(link.target, callee, path, link, path.length + 1, cost, doubt, passed))
 

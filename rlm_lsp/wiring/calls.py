@@ -88,7 +88,10 @@ def links_to_method(resolver: Resolver, candidate: Candidate, site: Node, frame:
     known, is_exact = _receiver_types(resolver, candidate, word, frame)
     base = f"{method.parent.name}.{method.name}" if method.parent and method.parent.name else method.name
     if not candidate.is_certain:
-        yield Link("name", site, enter(resolver, Callback(method), arguments, frame), doubt=1.5)
+        heirs = _overrides(resolver, Candidate(method, (), _bare_receiver(candidate))) if candidate.is_virtual else []
+        for function in (method, *(heir for heir in heirs if _fits(resolver, heir, arguments, frame))):
+            doubt = 1.5 + among(len(heirs)) * 0.6 * (function is not method)
+            yield Link("name", site, enter(resolver, Callback(function), arguments, frame), doubt=doubt)
         return
     chosen = [found for type_ in known for found in _run_by(resolver, type_, candidate)] if known else []
     closure = frame if method.scope.function else None

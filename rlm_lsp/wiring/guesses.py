@@ -28,7 +28,7 @@ from rlm_lsp.wiring.tokens import enter
 MAX_GUESSES = 6
 """A call that could be any of more namesakes than this is a cold trail."""
 MAX_FILES = 3 * MAX_GUESSES
-UNLIKE_DOUBT = 2.0
+UNLIKE_DOUBT = 3.5
 
 _BUILT_IN_TYPES = (str, bytes, list, dict, set, io.TextIOWrapper, re.Match, re.Pattern)
 _OF_JAVASCRIPT = "push map filter forEach slice concat includes indexOf then catch has set toString length test trim"
@@ -71,7 +71,7 @@ def namesakes_of(resolver: Resolver, word: Node) -> list[Declaration] | None:
 def _functions_in(resolver: Resolver, word: Node, paths: list[str]) -> list[Declaration]:
     declared, resolution = declarations_named(resolver, word.text, paths), resolver.resolve(word)
     functions = [found for found in declared if found.kind in FUNCTION_KINDS or _holds_function(found)]
-    functions = [function for function in functions if is_member(function) or not function.scope.function]
+    functions = [it for it in functions if is_member(it) or not it.scope.function or likeness(resolver, word, it) > 0]
     is_from_library = is_library_result(resolver, word)
     found = [
         function
@@ -112,7 +112,9 @@ def likeness(resolver: Resolver, word: Node, function: Declaration) -> int:
     if any(derives(resolver, a, b) or derives(resolver, b, a) for a in named for b in holders):
         return 1
     titles = [type_.name for owner in holders for type_ in lineage_of(resolver, owner)]
-    titles = [*filter(None, titles)] or function.file.path.rpartition(".")[0].split("/")[-2:]
+    titles = [title for title in titles if title not in ("", "exports")] or function.file.path.rpartition(".")[0].split(
+        "/"
+    )[-2:]
     is_alike = any(terms <= _terms(title) for title in titles)
     # `crate` is no `CrateLabel` where there is a `Crate`, but `crates` may well be a `CrateStore`.
     is_another = bool(holders) and any(type_.name == next(iter(spellings)) for type_ in named)
@@ -126,11 +128,12 @@ def guessed_links(resolver: Resolver, site: Node, frame: Frame, functions: list[
     is_counted = site.kind == "call" and resolver.family_at(site.file.path) != "ecmascript"
     likenesses = {function: likeness(resolver, word, function) for function in functions}
     alike = sum(value > 0 for value in likenesses.values())
-    links = []
+    links, is_common = [], word.text in BUILT_IN_METHODS
     for function, value in likenesses.items():
         held = function.value.declaration if function.value and _holds_function(function) else function
-        if held and not (is_counted and lacks_arguments(held, arguments)):
+        is_librarys = value <= 0 and (word.text in _OF_DATABASES or (is_common and is_library_result(resolver, word)))
+        if held and not is_librarys and not (is_counted and lacks_arguments(held, arguments)):
             doubt = 0.5 + among(alike) if value > 0 else min(0.8 + among(count) * 1.4, 3.2) + UNLIKE_DOUBT * (value < 0)
-            doubt += (1.0 if value > 0 else 2.5) * (word.text in BUILT_IN_METHODS or word.text in _OF_DATABASES)
+            doubt += (1.0 if value > 0 else 2.5) * is_common
             links.append(Link("name", site, enter(resolver, Callback(held), arguments, frame), doubt=doubt))
     return links

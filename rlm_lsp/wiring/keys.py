@@ -35,11 +35,14 @@ _SENDING = _set(
     "commit announce deliver write delay process handle"
 )
 _WEAK_VERBS = _set("add put push write next run call do start apply post process")
+_NEVER_SENDING = _set("on get is has from to")
 SUBSCRIBING = _set(
     "on once subscribe listen listener connect register bind handle handler hook observe observer watch consume "
     "process define receive route attach command worker runner processor consumer subscriber"
 )
-MESSAGE = re.compile(r"(?i)(?:event|command|cmd|message|msg|job|task|request|query|notification|action|signal)s?$")
+MESSAGE = re.compile(
+    r"(?i)(?:event|command|cmd|message|msg|job|task|(?<!http)(?<!servlet)request|query|notification|action|signal)s?$"
+)
 DISCRIMINATOR = re.compile(r"(?i)name|type|kind|event|action|cmd|command|op|method|topic|job|msg|message|task|tag|key")
 
 
@@ -53,7 +56,7 @@ def sending_strength(call: Node) -> float | None:
     if callee.kind == "call" and callee.arguments:
         callee = callee.arguments[0]  # As in `async_to_sync(layer.send)(…)`.
     words = words_of(callee.text)
-    if call.kind == "new" or not words or SUBSCRIBING.intersection(words[1:]) or words[0] in ("on", "get", "is", "has"):
+    if call.kind == "new" or not words or SUBSCRIBING.intersection(words[1:]) or words[0] in _NEVER_SENDING:
         return None
     verbs = _SENDING.intersection(words)
     if not verbs or (verbs == {"event"} and words[-1] != "event"):  # As in `matchesEventType`.

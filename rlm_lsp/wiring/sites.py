@@ -1,6 +1,7 @@
 """The places in a piece of code from which control can go on, and which of them one frame can reach."""
 
 import re
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from rlm_lsp.base.limits import Limit
@@ -16,6 +17,8 @@ SITES = Limit(4000, "Only the first {most:,} calls and names of a very long func
 ERROR_DETOUR = 3.5
 GUARD_DETOUR = 0.4
 GUARD_BYTES = 400
+MAX_SPELT_KEYS = 2
+MAX_PLAIN_CHARS = 7
 
 _FAILURE = re.compile(r"(?i)err(?:or|no)?(?![a-z])|error|exception|fail|invalid|fatal|panic|abort")
 
@@ -104,6 +107,27 @@ def _detour(parent: Node, branch: Node) -> float:
 def is_reached(resolver: Resolver, site: Site, frame: Frame) -> bool:
     """False if what the frame knows of its parameters selects another arm."""
     return not frame.bindings or not any(_is_excluded(resolver, branch, frame) for branch in site.branches)
+
+
+def is_in_other_arm(node: Node, earlier: Iterable[Node]) -> bool:
+    """Whether the code that ran before spells the key of another arm of its switch, and not that of its own."""
+    arm = next((holder for holder in node.ancestors() if holder.kind == "arm"), None)
+    if not arm or not arm.parent or arm.parent.kind != "switch" or not (own := _keys_of(arm)):
+        return False
+    keys = {key for other in arm.parent.children[1:] for key in _keys_of(other)}
+    spelt = {
+        key
+        for region in earlier
+        for key in keys
+        if any(region.start <= it.start < region.end for it in region.file.nodes_with_text(key))
+    }
+    return 0 < len(spelt) <= MAX_SPELT_KEYS and spelt.isdisjoint(own)
+
+
+def _keys_of(arm: Node) -> list[str]:
+    """A short word could be spelt for any reason."""
+    tests = (test.callee if test.kind == "call" else test for test in arm.children[:-1])
+    return [it.text for it in tests if it.kind in ("string", "name", "member") and len(it.text) > MAX_PLAIN_CHARS]
 
 
 def _is_excluded(resolver: Resolver, branch: Node, frame: Frame) -> bool:

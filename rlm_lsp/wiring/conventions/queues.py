@@ -22,7 +22,9 @@ _QUEUE = re.compile(r"(?i)\bchan\b|queue|deque|channel|\bsender\b|subject|pendin
 _NOT_TAKING = re.compile(
     r"(?i)len(?:gth)?|size|count|is_?empty|clear|close|cap|make|qsize|contains|any|\w*(?:empty|init|insert\w*)"
 )
-_ACCESSOR = re.compile(r"(?i)(?:try)?_?(?:get|take|next|pop|poll|dequeue|receive|recv|read|fetch)|queue|enumera|iter")
+_ACCESSOR = re.compile(
+    r"(?i)(?:try)?_?(?:get|take|next|pop|poll|dequeue|receive|recv|read|retrieve|fetch)|queue|enumera|iter"
+)
 
 
 class Queues(Convention):
@@ -52,7 +54,11 @@ class Queues(Convention):
         if callee.kind != "member" or not _PUT.fullmatch(callee.text) or ours_in(self.resolver, callee):
             return []
         holder = callee.children[0]
-        return self._queues(holder) or (self._queues(holder.children[0]) if holder.kind == "member" else [])
+        local = next((it.declaration for it in ours_in(self.resolver, holder) if it.declaration.scope.function), None)
+        # A sender is often cloned or locked into a local first.
+        origin = local.value if local and local.kind == "variable" and _QUEUE.search(holder.text) else None
+        sources = [holder, *holder.children[: holder.kind == "member"], *(origin.walk() if origin else ())]
+        return next(filter(None, map(self._queues, sources)), [])
 
     def _queues(self, node: Node, written: str = "") -> list[Declaration]:
         """The fields and globals that it names, if their name, their type or their value says that they are queues."""

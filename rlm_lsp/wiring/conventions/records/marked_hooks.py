@@ -6,6 +6,9 @@ from typing import ClassVar
 
 from rlm_lsp.ir.nodes import Declaration, Node
 from rlm_lsp.resolve.hierarchy import methods
+from rlm_lsp.resolve.infer.calls import returned_by
+from rlm_lsp.resolve.memo import memoized
+from rlm_lsp.wiring.calls import ours_in
 from rlm_lsp.wiring.conventions.records.lifecycle import (
     CREATE,
     DELETE,
@@ -20,6 +23,7 @@ from rlm_lsp.wiring.conventions.records.lifecycle import (
 from rlm_lsp.wiring.frames import Frame
 from rlm_lsp.wiring.reading import (
     elements,
+    files_spelling,
     frames_of,
     head_of,
     heirs_of,
@@ -28,6 +32,7 @@ from rlm_lsp.wiring.reading import (
     marks_of,
     positional,
     receiver_of,
+    type_arguments,
     types_of,
 )
 from rlm_lsp.wiring.stores import uses_of
@@ -50,16 +55,45 @@ class MarkedHooks(Lifecycle):
         subject = receiver_of(call)
         if not subject or not _STORE.search(subject.source):
             return self.models_in(subject, call, frame) if subject else ([], 0.0)
+        if kept := self._kept_by(subject):
+            return kept if call.callee.text != "create" else [], 0.0
         given = positional(call)[:1] if call.callee.text != "create" else []
         return self.models_in(given[0], call, frame) if given else ([], 0.0)
 
+    def _kept_by(self, repository: Node) -> list[Declaration]:
+        """The model of `getRepository(Crate)`, or of a `Repository<Crate>`."""
+        held = [found.declaration for found in ours_in(self.resolver, repository)]
+        for written in (repository, *(node for it in held for node in (it.value, it.type) if node)):
+            if written.children and head_of(written).endswith("Repository"):
+                for model in (*type_arguments(written), *positional(written))[:1]:
+                    return types_of(self.resolver, model)
+        return []
+
+    @memoized
+    def _subscribers(self) -> list[tuple[Declaration, Declaration]]:
+        """TypeORM's, each with the model that its `listenTo` returns."""
+        files = files_spelling(self.resolver, ["listenTo", "EventSubscriber"])
+        return [
+            (method.parent, model)
+            for method in (found for file in files for found in file.declarations_named("listenTo"))
+            for result in returned_by(method)
+            for model in types_of(self.resolver, result)
+            if method.parent
+        ]
+
     def hook_names(self, method: Declaration) -> list[str]:
-        return [name for name in map(head_of, method.decorators) if _HOOK.fullmatch(name)]
+        own = [method.name[:1].upper() + method.name[1:]] if method.parent in dict(self._subscribers()) else []
+        return [name for name in (*own, *map(head_of, method.decorators)) if _HOOK.fullmatch(name)]
 
     def hooks_of(self, model: Declaration) -> Iterator[Hook]:
         marks = (mark for holder in lineage_of(self.resolver, model) for mark in marks_of(holder, "EntityListeners"))
         named = (element for mark in marks for given in positional(mark) for element in elements(given))
-        for holder in (model, *(listener for element in named for listener in types_of(self.resolver, element))):
+        subscribers = (subscriber for subscriber, heard in self._subscribers() if heard is model)
+        for holder in (
+            model,
+            *subscribers,
+            *(listener for element in named for listener in types_of(self.resolver, element)),
+        ):
             for method in methods(self.resolver, holder):
                 for name in self.hook_names(method):
                     targets = frames_of(self.resolver, holder, method.name)
@@ -68,6 +102,7 @@ class MarkedHooks(Lifecycle):
     def models_hooked_by(self, function: Declaration) -> Iterator[Declaration]:
         for heir in heirs_of(self.resolver, function) if self.hook_names(function) else ():
             yield heir
+            yield from (model for subscriber, model in self._subscribers() if subscriber is heir)
             for use in uses_of(self.resolver, heir):
                 marked = (
                     node.parent

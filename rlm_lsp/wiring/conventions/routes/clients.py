@@ -27,6 +27,7 @@ from rlm_lsp.wiring.conventions.routes.arguments import (
     string,
     verbs_in,
 )
+from rlm_lsp.wiring.conventions.routes.markup import stated_in_markup
 from rlm_lsp.wiring.conventions.routes.model import Route
 from rlm_lsp.wiring.conventions.routes.patterns import VERBS, joined, url_of, words_of
 from rlm_lsp.wiring.frames import HOLE, Built, Callback, Frame
@@ -152,6 +153,9 @@ def _as_written(resolver: Resolver, call: Node, frame: Frame, is_by_client: bool
     ]:
         if name := _route_named_in(resolver, given):
             return Request(method, (), name) if is_by_client or verb else None
+        if (is_by_client or verb) and (stated := stated_in_markup(resolver, _origin(resolver, given))):
+            name = next((text for text in stated if "/" not in text), "")
+            return Request(method, () if name else tuple(filter(None, map(url_of, stated))), name)
         if given.kind == "define" or (texts and verb):
             break
         tokens = tokens_of(resolver, given, frame)
@@ -213,11 +217,16 @@ def _chained_verbs(call: Node) -> list[str]:
 
 def _after_base(resolver: Resolver, url: Node, frame: Frame) -> list[str]:
     """A base that is no path, such as a setting's placeholder, is as good as unknown."""
-    base, *rest = url.children if url.kind == "template" and len(url.children) > 1 else (None,)
-    bases = texts_of(resolver, base, frame) if base and base.kind != "string" else []
+    base, *rest = _parts(url)
+    bases = texts_of(resolver, base, frame) if rest and base.kind != "string" else []
     if not bases or any("/" in text for text in bases):
         return []
     return [HOLE + text for text in texts_in(concatenation(rest, lambda part: tokens_of(resolver, part, frame)))]
+
+
+def _parts(text: Node) -> list[Node]:
+    is_joined = text.children and (text.kind == "template" or (text.kind == "operation" and text.text == "+"))
+    return [part for child in text.children for part in _parts(child)] if is_joined else [text]
 
 
 def _wrapped_texts(resolver: Resolver, node: Node, frame: Frame) -> list[str]:
