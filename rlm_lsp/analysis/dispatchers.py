@@ -14,6 +14,8 @@ from rlm_lsp.analysis.walk import Path, Walk
 from rlm_lsp.ir.nodes import Declaration, Node
 from rlm_lsp.wiring.frames import Frame, Link
 from rlm_lsp.wiring.graph import links_from
+from rlm_lsp.wiring.keys import sending_strength
+from rlm_lsp.wiring.sites import sites_in
 from rlm_lsp.wiring.stores import calls_to, doubtful_uses_of
 
 CLIMBED, STRAYS, LONGEST = 10, 40, 8
@@ -40,7 +42,23 @@ def unfolded(program: Program, path: Path, cancelled: threading.Event | None, ne
         found = walk.run([], STRAYS)
         if found and found[0].doubt <= leap.doubt + EXTRA_DOUBT:
             return unfolded(program, found[0], cancelled, nesting + 1).after(before)
-    return _delivered(program, path._replace(before=before), leap, MAX_DELIVERERS)
+        before, leap = _sent_on(program, before, leap, inward)
+    return _delivered(program, path._replace(before=before, step=leap), leap, MAX_DELIVERERS)
+
+
+def _sent_on(program: Program, way: Path, leap: Link, inward: list[Link]) -> tuple[Path, Link]:
+    """Where a wrapper hands the message to something out of sight, the leap starts there."""
+    bodies = [(it, found) for it in inward if (found := it.target.region.declaration) and "abstract" not in found.flags]
+    if len(bodies) != 1 or way.has_passed(wrapper := definition_of_region(bodies[0][1].node)):
+        return way, leap
+    step, function = bodies[0]
+    for call in (site.node for site in sites_in(function.node) if site.node.kind == "call" and not site.detour):
+        if sending_strength(call) == 0 and any(_is_parameter(given, function) for given in call.arguments):
+            deeper = [
+                it for it in links_from(program, step.target, True).known if it.site is call and it.kind in _PLAIN
+            ]
+            return _sent_on(program, Path(step.target, wrapper, way, step), leap._replace(site=call), deeper)
+    return way, leap
 
 
 def _delivered(program: Program, path: Path, leap: Link, most: int) -> Path:

@@ -19,7 +19,7 @@ from rlm_lsp.wiring.calls import STORED_DETOUR
 from rlm_lsp.wiring.frames import Frame, Link
 from rlm_lsp.wiring.graph import Cold, links_from, warm
 from rlm_lsp.wiring.keys import sending_strength
-from rlm_lsp.wiring.sites import is_in_other_arm, sites_in
+from rlm_lsp.wiring.sites import awaits_user, is_in_other_arm, sites_in
 
 MAX_CHAINS = 3
 MAX_DOUBT = 6.0
@@ -189,7 +189,7 @@ class Walk:
             )
             # What is only registered runs later. The further that is from the start, the less it is this flow's doing.
             is_registered = link.kind == "callback" and link.site.kind != "call" and link.detour >= STORED_DETOUR
-            doubt = path.doubt + link.doubt + is_registered * (1.0 + path.length)
+            doubt = path.doubt + link.doubt + (is_registered or awaits_user(link.site)) * (1.0 + path.length)
             is_loop = path.has_entered(link.target) and not self._is_end(callee)
             if (is_visible or self._is_end(callee)) and not is_loop and doubt <= MAX_DOUBT:
                 # Of many overrides, one that shares a word with the end is likelier meant.

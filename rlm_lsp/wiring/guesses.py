@@ -116,6 +116,8 @@ def likeness(resolver: Resolver, word: Node, function: Declaration) -> int:
         "/"
     )[-2:]
     is_alike = any(terms <= _terms(title) for title in titles)
+    if "static" in function.flags and name[:1].islower() and "path" not in word.flags and not is_alike:
+        return -1
     # `crate` is no `CrateLabel` where there is a `Crate`, but `crates` may well be a `CrateStore`.
     is_another = bool(holders) and any(type_.name == next(iter(spellings)) for type_ in named)
     return -1 if is_another else 1 if is_alike else 0

@@ -65,7 +65,7 @@ def links_in_chain(node: Node | None) -> Iterator[Node]:
     """`a.b(1).c` and then `a.b(1)`, `a.b` and `a`."""
     while node:
         yield node
-        node = node.children[0] if node.kind in ("call", "member", "take", "index", "generic") else None
+        node = node.children[0] if node.kind in ("call", "member", "take", "index", "generic", "part", "cast") else None
 
 
 def calls_around(resolver: Resolver, node: Node) -> Iterator[Node]:

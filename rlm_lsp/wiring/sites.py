@@ -20,6 +20,7 @@ GUARD_BYTES = 400
 MAX_SPELT_KEYS = 2
 MAX_PLAIN_CHARS = 7
 
+_GESTURE = re.compile(r"on(?:Click|Press|Key|Mouse|Drop|Submit|Confirm)")
 _FAILURE = re.compile(r"(?i)err(?:or|no)?(?![a-z])|error|exception|fail|invalid|fatal|panic|abort")
 
 
@@ -107,6 +108,14 @@ def _detour(parent: Node, branch: Node) -> float:
 def is_reached(resolver: Resolver, site: Site, frame: Frame) -> bool:
     """False if what the frame knows of its parameters selects another arm."""
     return not frame.bindings or not any(_is_excluded(resolver, branch, frame) for branch in site.branches)
+
+
+def awaits_user(node: Node) -> bool:
+    """Whether it is in markup such as `onClick={…}`, which rendering does not run."""
+    for holder in node.ancestors():
+        if holder.kind == "labeled" and holder.parent and "element" in holder.parent.flags:
+            return _GESTURE.match(holder.text) is not None
+    return False
 
 
 def is_in_other_arm(node: Node, earlier: Iterable[Node]) -> bool:

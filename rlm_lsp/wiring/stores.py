@@ -32,6 +32,8 @@ class Store(NamedTuple):
     key: Node | None = None
     call: Node | None = None
     """The call that gave the container to the function which fills it."""
+    name: str = ""
+    """The key, where it is written as a member."""
 
 
 @memoized
@@ -117,6 +119,8 @@ def _store_at(node: Node) -> Store | None:
         key = parent.children[1] if len(parent.children) > 1 else None
         inner = _store_at(parent)
         return Store(inner.value, True, key) if inner else None
+    if parent.kind == "member" and parent.is_assigned and parent.parent:
+        return Store(parent.parent.children[-1], True, name=parent.text)
     if parent.kind == "member" and (call := parent.call):
         arguments = arguments_of(call)
         if call.parent and call.parent.kind == "member" and (inner := _store_at(call)):

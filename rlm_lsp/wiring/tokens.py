@@ -300,7 +300,7 @@ class _Evaluation:
             frame = Frame(store.value, tuple((parameter, held) for parameter, held in given if parameter))
         if not store.is_element:
             return self.of(store.value, frame)
-        keys = tokens_of(self._resolver, store.key, frame) if store.key else ()
+        keys = tokens_of(self._resolver, store.key, frame) if store.key else (Text(store.name),) * bool(store.name)
         if keys or not store.key or not function or not function.name:
             return (Item(keys, frame.at(store.value)),)
         # In `register(name, handler)`, each caller's key goes with that caller's value.

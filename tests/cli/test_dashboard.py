@@ -41,7 +41,7 @@ def used_root(shared_product):
     research(shared_product, root)
     research(shared_product, root)
     with LoopbackApi() as api:
-        research(shared_product, root, RLM_FAST_MODE="true", **api.env)
+        research(shared_product, root, RLM_FAST_MODE="true", RLM_TIMEOUT="100000", **api.env)
     with (shared_product.state_dir / "metrics.jsonl").open("a") as metrics:
         metrics.write('{"torn": \n[]\n' + json.dumps({"version": 2, "root": str(root)}) + "\n")
     read_hook(shared_product, root, MARKUP)

@@ -4,6 +4,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import psutil
 import pytest
 
 from tests.support.editor import wait_until
@@ -46,8 +47,7 @@ def test_another_process_takes_over_from_a_killed_indexer(product):
     root = product.project(MANY)
     with subprocess.Popen([RLM_LSP, "index"], cwd=root, env=product.env) as holder:
         wait_until(lambda: processes_of(product, "--background"))
-        [paused] = processes_of(product, "rlm-lsp index")
-        paused.suspend()
+        psutil.Process(holder.pid).suspend()
         with product.agent(root) as agent:
             assert "f_1_1" in agent.call("rlm_map", path="m1.py")
             holder.kill()

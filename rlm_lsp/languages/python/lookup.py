@@ -145,7 +145,11 @@ class Python(Language):
         is_collection = any(isinstance(value, Instance) and value.type.file.is_library for value in assigned)
         kinds = {value.type for value in assigned if isinstance(value, Instance)}
         kept = tuple(value for value in declared if isinstance(value, Instance) and value.bindings and is_collection)
-        return kept if kept and any(kind.type_parameters for kind in kinds) else assigned
+        if not (kept and any(kind.type_parameters for kind in kinds)):
+            return assigned
+        # Nothing enforces an annotation, so the elements that were put in count too.
+        filled = (it for it in assigned if isinstance(it, Instance) and any(map(_holds_ours, it.bindings)))
+        return (*kept, *(value for value in filled if value not in kept))
 
     @recursive([])
     def type_variables(self, type_: Declaration) -> list[Declaration]:
@@ -300,3 +304,7 @@ def _is_fixture(function: Declaration) -> bool:
 def _may_hold_ours(path: str) -> bool:
     """A proxy or a mock stands for another object."""
     return bool(re.search(r"Proxy|Mock|Lazy|Namespace", path))
+
+
+def _holds_ours(binding: tuple[Declaration | None, Values]) -> bool:
+    return any(isinstance(value, Instance) and not value.type.file.is_library for value in binding[1])

@@ -9,6 +9,7 @@ from rlm_lsp.resolve.memo import memoized
 from rlm_lsp.wiring.calls import among, ours_in
 from rlm_lsp.wiring.convention import Convention
 from rlm_lsp.wiring.frames import Frame, Link, Mention
+from rlm_lsp.wiring.reading import links_in_chain
 from rlm_lsp.wiring.stores import calls_to, uses_of
 
 MAX_CONSUMERS = 12
@@ -57,7 +58,7 @@ class Queues(Convention):
         local = next((it.declaration for it in ours_in(self.resolver, holder) if it.declaration.scope.function), None)
         # A sender is often cloned or locked into a local first.
         origin = local.value if local and local.kind == "variable" and _QUEUE.search(holder.text) else None
-        sources = [holder, *holder.children[: holder.kind == "member"], *(origin.walk() if origin else ())]
+        sources = [holder, *holder.children[: holder.kind == "member"], *links_in_chain(origin)]
         return next(filter(None, map(self._queues, sources)), [])
 
     def _queues(self, node: Node, written: str = "") -> list[Declaration]:
