@@ -120,7 +120,9 @@ def likeness(resolver: Resolver, word: Node, function: Declaration) -> int:
         return -1
     # `crate` is no `CrateLabel` where there is a `Crate`, but `crates` may well be a `CrateStore`.
     is_another = bool(holders) and any(type_.name == next(iter(spellings)) for type_ in named)
-    return -1 if is_another else 1 if is_alike else 0
+    if is_another:
+        return 0 if any(title.endswith(named[0].name) for title in titles) else -1
+    return int(is_alike)
 
 
 def guessed_links(resolver: Resolver, site: Node, frame: Frame, functions: list[Declaration], count: int) -> list[Link]:
