@@ -1,27 +1,20 @@
 """Lowered files, which are taken from memory, else from the index, else from a parse."""
 
-import logging
-import os
 import threading
 from collections.abc import Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 
+from rlm_lsp.analysis.lowerer import Lowerer
 from rlm_lsp.ir.nodes import File
 from rlm_lsp.ir.packing import unpack
-from rlm_lsp.languages.job import as_bytes, lowering_job, version_of
+from rlm_lsp.languages.job import as_bytes, version_of
 from rlm_lsp.protocol import RlmError
 from rlm_lsp.syntax.formats import code_in, holds_code, is_installed
 from rlm_lsp.workspace.index.catalog import Catalog
-from rlm_lsp.workspace.parsing.workers import Failure
 from rlm_lsp.workspace.source_file import SourceFile
 from rlm_lsp.workspace.workspace import Workspace
 
 KEPT_BYTES = 5_000_000
 """Of source. Lowered files take about ten times that in memory."""
-BYTES_WORTH_A_WORKER = 200_000
-MAX_WORKERS = 4
-
-log = logging.getLogger(__name__)
 
 
 class LoweredFiles:
@@ -29,6 +22,7 @@ class LoweredFiles:
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
+        self._lowerer = Lowerer(workspace.workers)
         self._lock = threading.Lock()
         self._recent: dict[tuple[str, int, int], File] = {}
         self._bytes = 0
@@ -61,7 +55,7 @@ class LoweredFiles:
             if (found := stored.get(content_id or 0)) and found.startswith(versions[at])
         }
         missing = [at for at, code in enumerate(codes) if code and at not in packed]
-        packed |= zip(missing, self._lower([sources[at] for at in missing]), strict=True)
+        packed |= zip(missing, self._lowerer.lower([sources[at] for at in missing]), strict=True)
         catalog.store_ir({content_id: versions[at] + packed[at] for at in missing if (content_id := ids[at])})
         files: list[File | None] = []
         for at, (source, code, content_id) in enumerate(zip(sources, codes, ids, strict=True)):
@@ -85,27 +79,6 @@ class LoweredFiles:
             return None  # It was removed or denied after the sweep.
         is_code = holds_code(source.language) and is_installed(source.language or "")
         return source if is_code and not source.refusal and source.path == path else None
-
-    def _lower(self, sources: list[SourceFile]) -> list[bytes]:
-        """Empty for a file that the parser fails on, so that it is not tried again."""
-        if not sources:
-            return []
-        size = sum(len(source.text) for source in sources)
-        lanes = max(1, min(size // BYTES_WORTH_A_WORKER, os.cpu_count() or 1, MAX_WORKERS, len(sources)))
-        order = sorted(range(len(sources)), key=lambda at: len(sources[at].text))
-        shares = [order[lane::lanes] for lane in range(lanes)]
-
-        def run(share: list[int]) -> list[bytes | Failure]:
-            return self._workspace.workers.run([(lowering_job, sources[at].language, sources[at].text) for at in share])
-
-        results: dict[int, bytes | Failure] = {}
-        with ThreadPoolExecutor(lanes) as threads:
-            for share, answers in zip(shares, threads.map(run, shares), strict=True):
-                results |= zip(share, answers, strict=True)
-        for at, result in results.items():
-            if isinstance(result, Failure):
-                log.warning("%s was not lowered: %s", sources[at].path, result.reason)
-        return [b"" if isinstance(result := results[at], Failure) else result for at in range(len(sources))]
 
     def _keep(self, key: tuple[str, int, int], file: File) -> None:
         with self._lock:

@@ -77,7 +77,7 @@ class Program(Engine):
         if (text := self._texts.get(path)) is not None:
             return text
         try:
-            text = self.workspace.read(path).text if path in self.paths else ""
+            text = self.workspace.text(path) if path in self.paths else ""
         except RlmError:
             return ""
         if self._text_chars > KEPT_TEXT_CHARS:

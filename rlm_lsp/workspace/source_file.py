@@ -56,6 +56,7 @@ class SourceFiles:
         self._store, self._workers = store, workers
         self._lock = threading.Lock()
         self._recent: dict[str, SourceFile] = {}
+        self._chars = 0
 
     def get(self, path: str, contents: Contents, verbatim: bool = False) -> SourceFile:
         if contents.refusal:
@@ -67,11 +68,17 @@ class SourceFiles:
         if source is None or source.digest != contents.digest:
             source = self._load(path, contents)
         with self._lock:
-            self._recent.pop(path, None)
-            while len(self._recent) >= KEPT_FILES or sum(len(it.text) for it in self._recent.values()) > KEPT_CHARS:
-                del self._recent[next(iter(self._recent))]
+            if earlier := self._recent.pop(path, None):
+                self._chars -= len(earlier.text)
+            while len(self._recent) >= KEPT_FILES or self._chars > KEPT_CHARS:
+                self._chars -= len(self._recent.pop(next(iter(self._recent))).text)
             self._recent[path] = source
+            self._chars += len(source.text)
         return source
+
+    def text(self, path: str, contents: Contents) -> str:
+        is_plain = not contents.refusal and not is_extracted(contents.language)
+        return text_of(contents).text if is_plain else self.get(path, contents).text
 
     def _load(self, path: str, contents: Contents) -> SourceFile:
         facts = (path, contents.language, contents.size, contents.digest)

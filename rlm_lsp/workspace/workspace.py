@@ -34,6 +34,7 @@ class Service(Protocol):
 
 
 PARTS_KEPT = 8
+WORKERS_KEPT = 2
 
 S = TypeVar("S", bound=Service)
 
@@ -58,7 +59,7 @@ class Workspace:
         self.settings = settings
         self.state_folder = workspace_folder(settings.state_dir, self.root)
         self.indexable = indexable
-        self.workers = workers or WorkerPool(keep=1)
+        self.workers = workers or WorkerPool(keep=WORKERS_KEPT)
         self.store = Store(self.root, settings, part)
         self.scanner = Scanner(self.root, settings, self.store, part)
         self.indexer = Indexer(self.root, settings, self.store, self.scanner, self.workers)
@@ -157,6 +158,11 @@ class Workspace:
         """
         path = self.resolve(given)
         return self._sources.get(path, self._unsaved.get(path) or self.saved_contents(path), verbatim)
+
+    def text(self, given: str) -> str:
+        """The text that `read` gives, without the cost of an outline."""
+        path = self.resolve(given)
+        return self._sources.text(path, self._unsaved.get(path) or self.saved_contents(path))
 
     def saved_contents(self, path: str) -> Contents:
         """What the disk holds at a resolved path. Its digest is a SourceFile's if that was read from it."""

@@ -26,13 +26,15 @@ def relative_path(root: Path, given: str, extra_roots: Sequence[Path] = ()) -> s
     try:
         literal = root / given
         spelt = literal if os.path.lexists(literal) else root / given.strip().replace("\\", "/")
-        resolved = Path(os.path.realpath(spelt if given.isascii() else _as_on_the_disk(spelt)))
+        resolved = os.path.realpath(spelt if given.isascii() else _as_on_the_disk(spelt))
     except (OSError, ValueError) as error:
         raise RlmError(f"{given!r} is not a usable path: {error}") from error
-    if resolved.is_relative_to(root):
-        path = "" if resolved == root else resolved.relative_to(root).as_posix()
-    elif any(map(resolved.is_relative_to, extra_roots)):
-        path = resolved.as_posix()
+    if resolved.startswith(inside := os.path.join(root, "")):  # The usual case, for which pathlib is slow.
+        path = resolved.removeprefix(inside).replace(os.sep, "/")
+    elif (place := Path(resolved)).is_relative_to(root):
+        path = "" if place == root else place.relative_to(root).as_posix()
+    elif any(map(place.is_relative_to, extra_roots)):
+        path = place.as_posix()
     else:
         advice = "Use a ranged Read instead, or add its folder to RLM_EXTRA_ROOTS."
         raise RlmError(f"{given} is outside the workspace {root}, or links out of it. {advice}")
@@ -55,7 +57,7 @@ def _as_on_the_disk(path: Path) -> Path:
 def regular_file_size(root: Path, path: str) -> int:
     """Refuses anything else before it is opened, since opening a pipe would hang."""
     try:
-        status = (root / path).stat()
+        status = os.stat(os.path.join(root, path))
     except (FileNotFoundError, NotADirectoryError):
         raise MissingFileError(path) from None
     except OSError as error:

@@ -67,7 +67,9 @@ class WorkerPool:
     """Each caller gets a worker to itself, so a slow file holds up no other."""
 
     def __init__(self, keep: int, background: bool = False) -> None:
-        self._keep, self._background = keep, background
+        self.keep, self._background = keep, background
+        self._lent = 0
+        """How many more are kept for as long as some work is being shared."""
         self._lock = threading.Lock()
         self._all: set[_Worker] = set()
         self._idle: list[_Worker] = []
@@ -99,6 +101,15 @@ class WorkerPool:
                 raise RlmError(f"A parse worker could not start (exit status {status}). Reinstall rlm-lsp.")
         return results
 
+    def share(self, portions: Sequence[Sequence[Job]], lanes: int) -> list[list[Any]]:
+        """Runs each portion on whichever of `lanes` workers is free first."""
+        if (lanes := min(lanes, len(portions))) <= 1:
+            return list(map(self.run, portions))
+        from concurrent.futures import ThreadPoolExecutor
+
+        with self._keeping(lanes), ThreadPoolExecutor(lanes) as threads:
+            return list(threads.map(self.run, portions))
+
     def close(self) -> None:
         with self._lock:
             self._closed = True
@@ -108,6 +119,20 @@ class WorkerPool:
             worker.process.wait()
         for worker in idle:
             worker.stop()
+
+    @contextlib.contextmanager
+    def _keeping(self, more: int) -> Iterator[None]:
+        with self._lock:
+            self._lent += more
+        try:
+            yield
+        finally:
+            with self._lock:
+                self._lent -= more
+                kept = self.keep + self._lent
+                self._idle, spare = self._idle[:kept], [] if self._closed else self._idle[kept:]
+            for worker in spare:
+                self._discard(worker)
 
     def _check_open(self) -> None:
         if self._closed:
@@ -124,7 +149,7 @@ class WorkerPool:
 
     def _release(self, worker: _Worker) -> None:
         with self._lock:
-            if len(self._idle) < self._keep and not self._closed:
+            if len(self._idle) < self.keep + self._lent and not self._closed:
                 self._idle.append(worker)
                 return
         self._discard(worker)
