@@ -23,6 +23,8 @@ MAX_REFERENCES = 2000
 MAX_BYTES = 40_000_000
 """Of source, for one question. What is left is listed as unread."""
 BATCH_BYTES = 1_200_000
+SAMPLE_BYTES = 300_000
+"""The batch for tests that can't all be read at once, and of which only some are wanted."""
 
 _NAMES_IN_STRING = re.compile(rb"[\w$.:/#@-]+")
 _LOOKUP = re.compile(r"(?i)attr|method|patch|spy|stub|send\(|invoke|call|__all__|action|handler|\[[\"']\w+[\"']\]\(")
@@ -168,7 +170,14 @@ class _Search:
 
     def _next_batch(self) -> list[tuple[str, str]]:
         queue = self._pending or (self._later if self._sure < self._enough else self._pending)
-        batch, limit = [], self._bytes + BATCH_BYTES
+        is_sample = queue is self._later and self._enough < MAX_REFERENCES
+        is_sample = is_sample and sum(self._resolver.size_of(path) for _, path in queue) > BATCH_BYTES
+        if is_sample and self._targets:
+            # Other languages can only name it in a string, so they come last.
+            families = {target.family for target in self._targets}
+            ordered = sorted(queue, key=lambda entry: self._resolver.family_at(entry[1]) not in families)
+            queue = self._later = deque(ordered)
+        batch, limit = [], self._bytes + (SAMPLE_BYTES if is_sample else BATCH_BYTES)
         while queue and self._bytes < min(limit, MAX_BYTES) and self._sure < MAX_REFERENCES:
             batch.append(queue.popleft())
             self._bytes += self._resolver.size_of(batch[-1][1])
