@@ -4,11 +4,12 @@ import builtins
 import io
 import re
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from typing import ClassVar
 
 from rlm_lsp.ir.nodes import Declaration, File, Node, Scope
 from rlm_lsp.ir.vocabulary import Protocol
+from rlm_lsp.languages.python.base_words import base_words
 from rlm_lsp.languages.python.modules import Modules
 from rlm_lsp.resolve.generics import bounded
 from rlm_lsp.resolve.hierarchy import ancestors, is_member
@@ -16,7 +17,7 @@ from rlm_lsp.resolve.infer.protocols import take
 from rlm_lsp.resolve.infer.types import class_of
 from rlm_lsp.resolve.interface import Language, Lookup, Resolver
 from rlm_lsp.resolve.members import builtin, member_of
-from rlm_lsp.resolve.memo import recursive
+from rlm_lsp.resolve.memo import memoized, recursive
 from rlm_lsp.resolve.names import is_found, receiver_at, top_level
 from rlm_lsp.resolve.paths import folder_of, folders_above, joined
 from rlm_lsp.resolve.values import (
@@ -71,6 +72,15 @@ class Python(Language):
     def __init__(self, resolver: Resolver) -> None:
         super().__init__(resolver)
         self._modules = Modules(resolver)
+
+    def may_derive(self, path: str, names: Set[str]) -> bool:
+        words = self._base_words(path)
+        # `base_words` may split a name that is not ASCII at a combining mark.
+        return words is None or any(name in words or not name.isascii() for name in (*names, "default"))
+
+    @memoized
+    def _base_words(self, path: str) -> set[str] | None:
+        return base_words(self.resolver.text(path))
 
     def resolve_import(self, node: Node) -> Resolution:
         return self._modules.named(folder_of(node.file.path), node.text)

@@ -37,7 +37,9 @@ def subtypes_of(
             size += 0 if path in read else resolver.size_of(path)
             paths += [path] if path in read or BYTES.allows(size) else []
         read.update(paths)
-        heirs = [heir for file in resolver.files(paths) for heir in _heirs_in(resolver, file, level, with_embedders)]
+        names = {type_.name for type_ in level}
+        files = resolver.files(path for path in paths if resolver.language(base.file).may_derive(path, names))
+        heirs = [heir for file in files for heir in _heirs_in(resolver, file, level, with_embedders)]
         if level == [base] and resolver.language(base.file).is_structural(base):
             heirs += _implementers(resolver, base, is_wanted)
         level = [heir for heir in dict.fromkeys(heirs) if heir not in known]
