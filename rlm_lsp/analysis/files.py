@@ -38,7 +38,7 @@ class LoweredFiles:
             found[path] = file = self._recent.get(key := self._key(catalog, path))
             if file:
                 self._keep(key, file)
-            elif source := self._read(path):
+            elif source := read_code(self._workspace, path):
                 sources.append(source)
         found |= zip((source.path for source in sources), self.of_sources(catalog, sources), strict=True)
         return found
@@ -72,14 +72,6 @@ class LoweredFiles:
         indexed = catalog.files.get(path)
         return path, self._workspace.store.file.generation, (indexed and indexed.content_id) or 0
 
-    def _read(self, path: str) -> SourceFile | None:
-        try:
-            source = self._workspace.read(path)
-        except RlmError:
-            return None  # It was removed or denied after the sweep.
-        is_code = holds_code(source.language) and is_installed(source.language or "")
-        return source if is_code and not source.refusal and source.path == path else None
-
     def _keep(self, key: tuple[str, int, int], file: File) -> None:
         with self._lock:
             if not self._recent.pop(key, None):
@@ -87,3 +79,12 @@ class LoweredFiles:
             self._recent[key] = file
             while self._bytes > KEPT_BYTES and len(self._recent) > 1:
                 self._bytes -= len(self._recent.pop(next(iter(self._recent))).source)
+
+
+def read_code(workspace: Workspace, path: str) -> SourceFile | None:
+    try:
+        source = workspace.read(path)
+    except RlmError:
+        return None  # It was removed or denied after the sweep.
+    is_code = holds_code(source.language) and is_installed(source.language or "")
+    return source if is_code and not source.refusal and source.path == path else None

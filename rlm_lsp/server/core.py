@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import time
 import uuid
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -26,6 +27,7 @@ from rlm_lsp.workspace.workspace import Workspace
 
 # Many, so that requests which wait for the index or the REPL never hold up those about one file.
 REQUEST_THREADS = 64
+IDLE_SECONDS = 1
 
 T = TypeVar("T")
 
@@ -42,15 +44,24 @@ class Server(LanguageServer):
         self.conversation = Conversation(uuid.uuid4().hex, "editor")
         self.client_name = ""
         self.threads = ThreadPoolExecutor(REQUEST_THREADS)
+        self._requests = 0
+        self._last_reply = time.monotonic()
+
+    def is_idle(self) -> bool:
+        return not self._requests and time.monotonic() - self._last_reply >= IDLE_SECONDS
 
     async def off_loop(self, work: Callable[..., T], *arguments: Any) -> T:
         """Runs blocking work in a thread, and turns its failure into an LSP error."""
+        self._requests += 1
         try:
             return await asyncio.get_running_loop().run_in_executor(self.threads, work, *arguments)
         except RlmError as error:
             code = JsonRpcInvalidParams.CODE if isinstance(error, InvalidParamsError) else REQUEST_FAILED
             data = {"advice": [*map(advice_json, error.advice)]} if error.advice else None
             raise JsonRpcException(error_text(error, self.conversation.client), code=code, data=data) from None
+        finally:
+            self._last_reply = time.monotonic()
+            self._requests -= 1
 
     def positions(self, source: SourceFile) -> Positions:
         cr_ends_line = self.client_name != "Neovim"  # LSP ends a line at a lone CR, but Neovim doesn't.

@@ -9,6 +9,7 @@ from lsprotocol import types
 from rlm_lsp.base.text import decode
 from rlm_lsp.server.background import in_background
 from rlm_lsp.server.core import Server
+from rlm_lsp.server.idle import IdleWork
 from rlm_lsp.usage.record import Conversation
 from rlm_lsp.workspace.workspace import Workspace
 
@@ -44,6 +45,7 @@ def set_up(server: Server, optional_features: Mapping[str, Callable[[Server], No
         in_background(server.threads, _warm_up, workspace)
         if workspace.indexable:
             workspace.indexer.follow_changes()
+            workspace.service(IdleWork, server.is_idle)
 
     server.on_workspace_open.append(start)
 
