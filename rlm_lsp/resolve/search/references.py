@@ -136,7 +136,8 @@ class _Search:
         if not name.isidentifier() or path not in resolver.paths_defining(name) or path in self._homes:
             return False
         defined = sum(symbol.name == name and symbol.kind == "method" for symbol in resolver.outline(path).symbols)
-        return 0 < defined == len(re.findall(rf"\b{name}\b", resolver.text(path)))
+        # A pattern that starts with a literal is searched for many times faster than one that starts with a boundary.
+        return 0 < defined == len(re.findall(rf"{name}(?<!\w{name})\b", resolver.text(path)))
 
     def _queue(self, name: str, paths: Iterable[str]) -> None:
         for path in paths:
