@@ -6,6 +6,7 @@ the two meet in the middle. Every step of a chain is found going forward, with w
 """
 
 import threading
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -16,8 +17,9 @@ from rlm_lsp.analysis.program import Definition, Program
 from rlm_lsp.analysis.walk import Chain as Chain
 from rlm_lsp.analysis.walk import Edge as Edge
 from rlm_lsp.analysis.walk import LooseEnd, Walk
-from rlm_lsp.base.limits import collecting
+from rlm_lsp.base.limits import Limit, collecting
 
+SECONDS = Limit(20, "The search was stopped after {most} seconds of work. Ask for a part of the flow.")
 GOOD_ENOUGH = 2.0
 """A chain that costs no more than this beyond its steps ends the search in the first round. Later rounds ask less."""
 
@@ -55,18 +57,23 @@ def find_chains(
     rounds: Sequence[Round] = ROUNDS,
 ) -> ChainSearch:
     """A chain must pass one definition of each group in `via`."""
+    started = time.thread_time()
+
+    def is_over() -> bool:
+        return bool(cancelled and cancelled.is_set()) or not SECONDS.allows(int(time.thread_time() - started))
+
     with collecting(pass_up=False) as cuts:
         climb = Climb(program, [*ends, *(definition for group in via for definition in group)])
         for number, size in enumerate(rounds):
-            climb.extend(size.climbed)
-            walk = Walk(program, ends, via, climb, longest, cancelled)
+            climb.extend(size.climbed, is_over)
+            walk = Walk(program, ends, via, climb, longest, is_over)
             found = walk.run(starts, size.strays)
-            if walk.is_complete and (found or climb.is_complete):
+            if is_over() or (walk.is_complete and (found or climb.is_complete)):
                 break
             if found and found[0].cost - found[0].length <= GOOD_ENOUGH * 3**number:
                 break
-        found[:1] = [unfolded(program, path, cancelled) for path in found[:1]] if len(rounds) > 1 else found[:1]
+        found[:1] = [unfolded(program, path, is_over) for path in found[:1]] if len(rounds) > 1 else found[:1]
         search = ChainSearch([path.chain() for path in found], list(walk.reached), walk.is_complete, climb=climb)
         search.loose_ends = [] if found else list(walk.loose_ends())
-    search.cuts = cuts
+    search.cuts = sorted(cuts, key=lambda cut: "seconds" not in cut)
     return search

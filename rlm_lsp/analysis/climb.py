@@ -1,7 +1,7 @@
 """Climbs from the end of a flow to whatever may lead to it. The search for a chain is steered by what it finds."""
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from rlm_lsp.analysis.program import Definition, Program
@@ -48,10 +48,10 @@ class Climb:
     def is_complete(self) -> bool:
         return not self._pending
 
-    def extend(self, most: int) -> None:
+    def extend(self, most: int, is_over: Callable[[], bool]) -> None:
         """Until `most` definitions have been climbed from."""
         allowance = self._program.bytes_read + MAX_BYTES
-        while self._pending and self._climbed < most and self._program.bytes_read <= allowance:
+        while self._pending and self._climbed < most and self._program.bytes_read <= allowance and not is_over():
             definition = self._pending.popleft()
             self._climbed += 1
             above = [(definition_running(node), node) for node in self._above(definition)]

@@ -5,7 +5,7 @@
 A key leaps from the sender straight to its server. That finds the chain, but the way through the dispatcher is truer.
 """
 
-import threading
+from collections.abc import Callable
 
 from rlm_lsp.analysis.climb import Climb
 from rlm_lsp.analysis.program import Program
@@ -27,21 +27,22 @@ EXTRA_DOUBT = 4.0
 _PLAIN = ("call", "override", "name")
 
 
-def unfolded(program: Program, path: Path, cancelled: threading.Event | None, nesting: int = 0) -> Path:
+def unfolded(program: Program, path: Path, is_over: Callable[[], bool], nesting: int = 0) -> Path:
     if not path.before:
         return path
-    before, leap = unfolded(program, path.before, cancelled, nesting), path.step
+    before, leap = unfolded(program, path.before, is_over, nesting), path.step
     if not isinstance(leap, Link) or leap.kind in _PLAIN:
         return path._replace(before=before)
     links = links_from(program, path.before.frame, True).known if nesting < MAX_NESTING else []
-    if inward := [link for link in links if link.site is leap.site and link.kind in _PLAIN]:
+    call = leap.site if leap.site.kind == "call" else leap.site.parent  # A function may be handed on as an argument.
+    if inward := [link for link in links if link.site is call and link.kind in _PLAIN]:
         climb = Climb(program, [path.definition])
-        climb.extend(CLIMBED)
-        walk = Walk(program, [path.definition], (), climb, LONGEST, cancelled)
+        climb.extend(CLIMBED, is_over)
+        walk = Walk(program, [path.definition], (), climb, LONGEST, is_over)
         walk.follow(Path(path.before.frame, path.before.definition), inward)
         found = walk.run([], STRAYS)
         if found and found[0].doubt <= leap.doubt + EXTRA_DOUBT:
-            return unfolded(program, found[0], cancelled, nesting + 1).after(before)
+            return unfolded(program, found[0], is_over, nesting + 1).after(before)
         before, leap = _sent_on(program, before, leap, inward)
     return _delivered(program, path._replace(before=before, step=leap), leap, MAX_DELIVERERS)
 

@@ -1,9 +1,8 @@
 """One search forward through frames, cheapest first, steered by a climb from the end."""
 
 import heapq
-import threading
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import count
 from typing import NamedTuple
 
@@ -94,10 +93,10 @@ class Walk:
         via: Sequence[list[Definition]],
         climb: Climb,
         longest: int,
-        cancelled: threading.Event | None,
+        is_over: Callable[[], bool],
     ) -> None:
         self._program, self._ends, self._via, self._climb = program, ends, via, climb
-        self._longest, self._cancelled, self._allowance = longest, cancelled, program.bytes_read + MAX_BYTES
+        self._longest, self._is_over, self._allowance = longest, is_over, program.bytes_read + MAX_BYTES
         self._end_ids = {end.id for end in ends}
         self._distances = {definition.id: rung.distance for definition, rung in climb.rungs.items()}
         self._stray_distance = min(max(self._distances.values(), default=0), 3) + 1.5
@@ -135,7 +134,7 @@ class Walk:
 
     @property
     def _is_spent(self) -> bool:
-        return self._program.bytes_read > self._allowance or bool(self._cancelled and self._cancelled.is_set())
+        return self._program.bytes_read > self._allowance or self._is_over()
 
     def _start_at(self, start: Definition) -> None:
         for region in regions_of(self._program, start):
@@ -174,7 +173,8 @@ class Walk:
         if path.definition not in self.reached:
             self.reached[path.definition] = path.frame
             self.cold += ((path.definition, call) for call in cold)
-        wanted = ((call, self._climb.functions.get(call.word.text, [])) for call in cold)
+        explained = {link.site for link in links if link.kind in ("job", "hook") and link.doubt < 1}
+        wanted = ((it, self._climb.functions.get(it.word.text, [])) for it in cold if it.call not in explained)
         warmed = [link for call, functions in wanted for link in warm(self._program, call, path.frame, functions)]
         self.follow(path, [*links, *warmed, *self._climb.entries.get(path.definition, ())])
 

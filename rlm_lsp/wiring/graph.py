@@ -17,7 +17,7 @@ from rlm_lsp.wiring.frames import Built, Callback, Frame, Link, Mention, Type
 from rlm_lsp.wiring.sites import ERROR_DETOUR, Site, is_reached, sites_in
 from rlm_lsp.wiring.tokens import enter, method_of, tokens_anywhere, tokens_of
 
-WRAPPER_DETOUR = 2.5
+WRAPPER_DETOUR = 1.0
 
 _ASIDE = re.compile(
     r"(?i)^_*(?:log|debug|warn|fatal|panic|die|abort|shutdown|teardown|on_?error|handle_?(?:error|exception))(?![a-z])"

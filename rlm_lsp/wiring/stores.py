@@ -135,18 +135,32 @@ def _by_position(resolver: Resolver, field: Declaration) -> list[Node]:
     record = field.parent
     if field.kind != "field" or not record or not record.inner or record.inner.of_kind("constructor"):
         return []
-    fields = record.inner.of_kind("field")
-    position, found = fields.index(field), list[Node]()
-    for use in uses_of(resolver, record):
-        variable = next((node.declaration for node in use.ancestors() if node.kind == "define"), None)
-        initial = use.call or (variable.value if variable and variable.type and variable.kind != "parameter" else None)
-        for node in initial.walk() if initial else ():
+    return _initialisers(resolver, record).get(field, [])
+
+
+@memoized
+def _initialisers(resolver: Resolver, record: Declaration) -> dict[Declaration, list[Node]]:
+    fields = record.inner.of_kind("field") if record.inner else []
+    found: dict[Declaration, list[Node]] = {}
+    for initial in dict.fromkeys(filter(None, map(_initial_at, uses_of(resolver, record)))):
+        for node in initial.walk():
             if node.kind == "labeled" and not node.word:
-                is_this = any(meant.declaration is field for meant in candidates_in(resolver.resolve(node)))
-                found += node.children[:1] if is_this else ()
-            elif node.kind in ("new", "call") and position < len(node.arguments) and _makes(resolver, node, record):
-                found += [node.arguments[position]] if node.arguments[0].kind != "labeled" else []
+                for meant in candidates_in(resolver.resolve(node)):
+                    found.setdefault(meant.declaration, []).extend(node.children[:1])
+            elif node.kind in ("new", "call") and node.arguments and _makes(resolver, node, record):
+                for field, given in zip(
+                    fields, node.arguments if node.arguments[0].kind != "labeled" else (), strict=False
+                ):
+                    found.setdefault(field, []).append(given)
     return found
+
+
+def _initial_at(use: Node) -> Node | None:
+    """The call that makes a record, or the value of a variable whose stated type it is."""
+    variable = next((node.declaration for node in use.ancestors() if node.kind == "define"), None)
+    return use.call or (
+        variable.value if variable and variable.type and variable.kind in ("variable", "field") else None
+    )
 
 
 def _makes(resolver: Resolver, made: Node, record: Declaration) -> bool:

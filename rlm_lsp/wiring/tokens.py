@@ -317,9 +317,10 @@ class _Evaluation:
             return tuple(map(Constant, variants))
         is_made = call.kind == "new" or any(isinstance(value, Class) for value in resolver.infer(callee))
         made = [value.type for value in resolver.infer(call) if isinstance(value, Instance)] if is_made else []
-        if ours := [type_ for type_ in made if not type_.file.is_library]:
+        is_given = any(found.declaration.kind == "parameter" and frame.bound(found.declaration) for found in named)
+        if not is_given and (ours := [type_ for type_ in made if not type_.file.is_library]):
             return tuple(Built(frame.at(call), type_) for type_ in ours)
-        callees = self.of(callee, frame) if callee.kind in ("name", "member") and call.kind == "call" else ()
+        callees = self.of(callee, frame) if callee.kind in ("name", "member") else ()
         if functions := [token for token in callees if isinstance(token, Callback)]:
             results = _join(self._returned(function, arguments_of(call), frame) for function in functions[:MAX_BOUND])
             is_wrapper = not results and _WRAPS.fullmatch(callee.text)

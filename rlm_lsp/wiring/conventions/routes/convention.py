@@ -20,6 +20,10 @@ MIDDLEWARE_DETOUR = 1.0
 WRAPPER_DETOUR = 1.0
 """The caller that gave a wrapper its path has a link of its own, which is the one to show."""
 
+PAGE_DOUBT = 4.0
+"""A script asks for data, and seldom for a page."""
+
+_PAGE = re.compile(r"(?:\bpages/(?!api/).*|\bpage)\.[jt]sx$")
 _REQUEST_LINE = re.compile(rf"(?:(?i:({'|'.join(VERBS)}))\s+)?((?:\w+://|/|[\w-]+/)\S*)(?:\s+HTTP/[\d.]+)?")
 
 
@@ -32,7 +36,8 @@ class Routes(Convention):
             doubt += among(len({handler.method for handler in handlers}))
             for handler in handlers:
                 label = route.label(handler.method or method)
-                yield Link("route", call, handler.frame, label=label, doubt=doubt, detour=detour)
+                is_page = _PAGE.search(handler.frame.region.file.path) is not None
+                yield Link("route", call, handler.frame, label=label, doubt=doubt + PAGE_DOUBT * is_page, detour=detour)
 
     def links_around(self, function: Declaration, frame: Frame) -> Iterator[Link]:
         served = table.routes_served_by(self.resolver, function) if function.kind != "class" else []
