@@ -2,8 +2,9 @@
 
 FOLDER has a checkout of each row's repository at its commit, named OWNER-NAME. A row has `from` and `to`. One of the
 kind `flow` also has `via`, the functions that the chain must pass in order; one of the kind `none` must get no chain.
-Each row is asked of a new server with a copy of an index in which no file is lowered yet, and then once more. The floor
-is one `rg` over the repository.
+Each row is asked of a new server with a copy of an index in which no file is lowered yet, and then once more. It is
+then asked as a command, which finds its files lowered, as they are once a server has been idle. The floor is one `rg`
+over the repository.
 """
 
 import argparse
@@ -46,11 +47,13 @@ def main() -> None:
         "Another",
         "None found",
         "False chains",
-        "Median s",
-        "Slowest s",
-        "Over 2 s",
+        "Cold, median s",
+        "Cold, slowest s",
+        "Lowered, median s",
+        "Lowered, slowest s",
+        "Lowered, over 2 s",
         "Again, s",
-        "Times `rg`",
+        "Lowered, times `rg`",
     ]
     print(markdown_table(titles, [*table, _summary("All", everything)]))
 
@@ -72,8 +75,10 @@ def _measure(root: Path, rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
                     _seconds(lambda row=row: server.call("rlm_trace", symbol=row["from"], to=row["to"]))
                     for _ in range(2)
                 )
+            start = time.perf_counter()
             reply = json.loads(home.run([RLM_LSP, "trace", row["from"], "--to", row["to"], "--json"], root))
-            results.append({"verdict": _verdict(row, reply["paths"]), "first": first, "again": again, "floor": floor})
+            times = {"first": first, "again": again, "lowered": time.perf_counter() - start, "floor": floor}
+            results.append({"verdict": _verdict(row, reply["paths"]), **times})
     return results
 
 
@@ -94,7 +99,7 @@ def _verdict(row: dict[str, Any], paths: list[list[str]]) -> str:
 
 def _summary(title: str, results: list[dict[str, Any]]) -> list[str]:
     count = Counter(result["verdict"] for result in results)
-    first = [result["first"] for result in results]
+    first, lowered = ([result[key] for result in results] for key in ("first", "lowered"))
     return [
         title,
         str(count["right"] + count["other"] + count["missing"]),
@@ -102,9 +107,11 @@ def _summary(title: str, results: list[dict[str, Any]]) -> list[str]:
         f"{count['false']} of {count['false'] + count['silent']}",
         f"{statistics.median(first):.2f}",
         f"{max(first):.2f}",
-        f"{sum(seconds > SLOW_SECONDS for seconds in first)} of {len(first)}",
+        f"{statistics.median(lowered):.2f}",
+        f"{max(lowered):.2f}",
+        f"{sum(seconds > SLOW_SECONDS for seconds in lowered)} of {len(lowered)}",
         f"{statistics.median(result['again'] for result in results):.2f}",
-        f"{statistics.median(result['first'] / result['floor'] for result in results):.0f}",
+        f"{statistics.median(result['lowered'] / result['floor'] for result in results):.0f}",
     ]
 
 

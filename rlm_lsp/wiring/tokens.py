@@ -373,7 +373,7 @@ class _Evaluation:
             if not parameter or "rest" in parameter.flags or argument.kind in ("literal", "spread"):
                 continue
             tokens = tuple(map(_flat, filter(_is_telling, near.of(argument, caller or Frame(argument)))))
-            if not any(isinstance(it, Callback | Deferred) for it in tokens) and stores.is_invoked(
+            if not any(isinstance(it, Callback | Deferred | Type) for it in tokens) and stores.is_invoked(
                 self._resolver, parameter
             ):
                 tokens = (Deferred(argument),)
