@@ -25,6 +25,9 @@ GUESSES = Limit(20, "Only {most} of the {count} definitions of this name were co
 FILES_ASKED_FOR_ALIAS = Limit(20, "Only {most} of {count} files were read for an import that gives this name.")
 FILES_ASKED_FOR_ATTRIBUTES = Limit(40, "Attributes of this name were not looked for, since over {most} files hold it.")
 
+MAX_UNLISTED_FILES = 12
+"""A name that more files spell is seldom one that was too deep for an outline."""
+
 
 class Meant(NamedTuple):
     """What a cursor is on."""
@@ -136,3 +139,23 @@ def has_overloads(program: Program, definition: Definition) -> bool:
 def _definitions(resolution: Resolution) -> list[Definition]:
     found = (definition_of(candidate.declaration) for candidate in candidates_in(resolution))
     return list(dict.fromkeys(filter(None, found)))
+
+
+def unlisted_functions(program: Program, name: str) -> list[Definition]:
+    """Those that no outline has, such as an entry of an object that a function returns."""
+    paths = list(filter(is_source, program.paths_holding(name))) if name.isidentifier() else []
+    declared = (
+        found
+        for file in program.files(paths if len(paths) <= MAX_UNLISTED_FILES else ())
+        for found in file.declarations_named(name)
+    )
+    return [
+        Definition(found.file.path, _reaching(symbol_for(found, "function"), found.value))
+        for found in declared
+        if found.kind == "field" and found.value and found.value.kind == "define"
+    ]
+
+
+def _reaching(symbol: Symbol, value: Node) -> Symbol:
+    line, column = value.file.lines.position(value.end)
+    return symbol._replace(end_line=line, end_column=column)

@@ -35,7 +35,8 @@ def unfolded(program: Program, path: Path, is_over: Callable[[], bool], nesting:
         return path._replace(before=before)
     links = links_from(program, path.before.frame, True).known if nesting < MAX_NESTING else []
     call = leap.site if leap.site.kind == "call" else leap.site.parent  # A function may be handed on as an argument.
-    if inward := [link for link in links if link.site is call and link.kind in _PLAIN]:
+    inward = [link for link in links if link.site is call and link.kind in _PLAIN]
+    if inward and all(link.target.region is not leap.target.region for link in inward):
         climb = Climb(program, [path.definition])
         climb.extend(CLIMBED, is_over)
         walk = Walk(program, [path.definition], (), climb, LONGEST, is_over)

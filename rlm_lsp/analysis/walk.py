@@ -179,6 +179,7 @@ class Walk:
         self.follow(path, [*links, *warmed, *self._climb.entries.get(path.definition, ())])
 
     def follow(self, path: Path, links: list[Link]) -> None:
+        is_sent = isinstance(path.step, Link) and path.step.kind == "queue"
         best: dict[Frame, Link] = {}
         for link in sorted(links, key=lambda link: link.doubt + link.detour):
             best.setdefault(link.target, link)
@@ -195,7 +196,7 @@ class Walk:
                 # Of many overrides, one that shares a word with the end is likelier meant.
                 shared = len(self._hints.intersection(terms_of(callee.symbol.owner))) if link.doubt else 0
                 cost = path.cost + 1 + link.doubt + link.detour - 0.01 * shared
-                cost += OTHER_ARM_DETOUR * is_in_other_arm(link.site, path.earlier_regions())
+                cost += OTHER_ARM_DETOUR * is_in_other_arm(link.site, path.earlier_regions(), is_sent)
                 passed = path.passed | self._groups_of(callee) if self._via else path.passed
                 self._push(Path(link.target, callee, path, link, path.length + 1, cost, doubt, passed))
 

@@ -1,8 +1,9 @@
 """The one way from a user's `symbol` to the definitions that it means."""
 
 from collections.abc import Callable
+from pathlib import PurePosixPath
 
-from rlm_lsp.analysis.cursor import imported_as, members_named
+from rlm_lsp.analysis.cursor import imported_as, members_named, unlisted_functions
 from rlm_lsp.analysis.program import Definition, Program
 from rlm_lsp.base.limits import Limit, replay
 from rlm_lsp.base.text import shorten
@@ -38,7 +39,7 @@ def find_anywhere(
     """Returns the likeliest first. Each way of reading the name is tried only if those before it find nothing.
 
     `Cart.add` may be spelt so in an outline, be a member that `Cart` inherits, follow its package, be an import's
-    alias, or be a slip for a name that exists.
+    alias, be too deep for an outline, or be a slip for a name that exists.
     """
     name = selector.name
     ways: tuple[Callable[[], list[Definition]], ...] = (
@@ -46,6 +47,7 @@ def find_anywhere(
         lambda: members_named(program, dotted(name)),
         lambda: _under_packages(workspace, program, dotted(name)),
         lambda: imported_as(program, name),
+        lambda: unlisted_functions(program, name),
         lambda: _guessed(program, name, scope),
     )
     in_scope = ([match for match in way() if is_within(match.path, scope)] for way in ways)
@@ -96,7 +98,9 @@ def _in_file(workspace: Workspace, program: Program, selector: Selector, given: 
 def _under_packages(workspace: Workspace, program: Program, name: str) -> list[Definition]:
     namesakes = program.definitions_named(name.rpartition(".")[2]) if "." in name else []
     tails = PACKAGES_TRIED.take([match for match in namesakes if name.endswith("." + match.symbol.qualified)])
-    return [match for match in tails if match.symbol in under_package(workspace.read(match.path), name)]
+    found = [match for match in tails if match.symbol in under_package(workspace.read(match.path), name)]
+    # A file's name also stands for the function or the class that wraps its definitions.
+    return found or [match for match in namesakes if PurePosixPath(match.path).stem == name.rpartition(".")[0]]
 
 
 def _guessed(program: Program, name: str, scope: str) -> list[Definition]:

@@ -126,13 +126,18 @@ def warm(resolver: Resolver, cold: Cold, frame: Frame, wanted: list[Declaration]
     holders = tokens_anywhere(resolver, word.children[0], frame)
     types = [it.type if isinstance(it, Built) else it.declaration for it in holders if isinstance(it, Built | Type)]
     methods = [method for type_ in filter(None, types) for method in method_of(resolver, type_, word.text)]
-    links = calls.links_to_values(resolver, cold.call, tuple(methods), frame, is_wide=True)
+    links = _by_name(calls.links_to_values(resolver, cold.call, tuple(methods), frame, is_wide=True))
     # Of a long registry, the search may have found only some.
     if methods and len(methods) <= guesses.MAX_GUESSES:
         return links
     count = max(len(resolver.paths_defining(word.text)), 2)
     guessed = guesses.guessed_links(resolver, cold.call, frame, wanted, count)
     return [*links, *(link._replace(doubt=link.doubt + guesses.is_library_result(resolver, word)) for link in guessed)]
+
+
+def _by_name(links: list[Link]) -> list[Link]:
+    """A method that is found through what its receiver may hold is still called by its name, and is no callback."""
+    return [link._replace(kind="name") if link.kind == "callback" else link for link in links]
 
 
 def _links_of_word(resolver: Resolver, word: Node, frame: Frame) -> Iterator[Link]:

@@ -118,8 +118,11 @@ def awaits_user(node: Node) -> bool:
     return False
 
 
-def is_in_other_arm(node: Node, earlier: Iterable[Node]) -> bool:
-    """Whether the code that ran before spells the key of another arm of its switch, and not that of its own."""
+def is_in_other_arm(node: Node, earlier: Iterable[Node], is_sent: bool) -> bool:
+    """Whether the code that ran before spells the key of another arm of its switch, and not that of its own.
+
+    Where that code has just sent what the switch takes, it is enough that it does not spell its own.
+    """
     arm = next((holder for holder in node.ancestors() if holder.kind == "arm"), None)
     if not arm or not arm.parent or arm.parent.kind != "switch" or not (own := _keys_of(arm)):
         return False
@@ -130,7 +133,7 @@ def is_in_other_arm(node: Node, earlier: Iterable[Node]) -> bool:
         for key in keys
         if any(region.start <= it.start < region.end for it in region.file.nodes_with_text(key))
     }
-    return 0 < len(spelt) <= MAX_SPELT_KEYS and spelt.isdisjoint(own)
+    return (is_sent or 0 < len(spelt) <= MAX_SPELT_KEYS) and spelt.isdisjoint(own)
 
 
 def _keys_of(arm: Node) -> list[str]:

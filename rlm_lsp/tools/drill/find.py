@@ -253,7 +253,8 @@ def _set_lesser_aside(namesakes: list[Extract], selector: str) -> tuple[list[Ext
     def rank(definition: Extract) -> tuple[bool, bool, bool]:
         file, symbol = definition.file, definition.symbol
         is_compiled = file.language == "javascript" and _stem(definition) in typescript
-        return is_secondary(file.path) or is_compiled, symbol.kind in VALUE_KINDS, symbol.qualified != dotted(selector)
+        is_member = symbol.qualified != dotted(selector) and symbol.kind != "function"
+        return is_secondary(file.path) or is_compiled, symbol.kind in VALUE_KINDS, is_member
 
     best = min(map(rank, namesakes), default=None)
     shown, lesser = [it for it in namesakes if rank(it) == best], [it for it in namesakes if rank(it) != best]

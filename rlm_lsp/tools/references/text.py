@@ -171,7 +171,8 @@ def _rows(found: References, detail: _Detail) -> Iterator[Row]:
         aside = [use for use in uses if found.is_aside(use)]
         named = aside if _are_few(aside) else [use for use in aside if certainty != "text" and _is_in_no_test(use)]
         named = named if _are_few(named) else []
-        yield from use_rows(named, min(max(detail.tests, NAMES), width), found.name)
+        is_no_test = certainty != "text" and all(map(_is_in_no_test, named))
+        yield from use_rows(named, width if is_no_test else min(max(detail.tests, NAMES), width), found.name)
         yield from use_rows([use for use in aside if use not in named], min(detail.tests, width), found.name)
     if unused:
         shown = "; ".join(f"{it.id} {span_of(it.symbol)}" for it in unused[:UNUSED_DEFINITIONS_SHOWN])

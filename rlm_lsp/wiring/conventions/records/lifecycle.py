@@ -84,7 +84,7 @@ class Lifecycle(Reversible):
             is_own = node is not subject and (node.kind == "self" or node.text == "self")
             if not is_own and (types := types_of(self.resolver, node, frame)):
                 # A record's member is another thing than the record, but a query on its class is not.
-                is_meant = node is subject or node.kind == "call" or word.text[:1].isupper()
+                is_meant = node is subject or node.kind == "call" or word.text[:1].isupper() or word.text == "cls"
                 return list(filter(self.is_model, types if is_meant else ())), 0.0
             if word.kind in ("name", "member") and (guessed := self._models_called(word)):
                 return guessed, GUESS_DOUBT
