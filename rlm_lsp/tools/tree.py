@@ -19,6 +19,8 @@ DEFAULT_LEVELS = 5
 """A chain of folders counts as one."""
 FILES_WORTH_AN_OVERVIEW = 10
 FILES_WORTH_PACKING = 100
+MANY_FOLDERS = 40
+"""So many side by side are of one kind, as the languages of a `locale` are, and would only crowd out the rest."""
 NAMES_PER_LINE = 12
 SHORTEST_LINE = len("a 0B\n")
 
@@ -73,7 +75,7 @@ def build_tree(workspace: Workspace, path: str, max_depth: int | None, budget: i
         (tier, *_), entry, folder = heapq.heappop(closed)
         depth_left = None if max_depth is None else max_depth - (_depth_of(entry.path) - _depth_of(base))
         is_too_deep = entry.depth + 1 >= DEFAULT_LEVELS if depth_left is None else depth_left < 1
-        is_bulk = is_packed and tier > 0 and _width(folder) > NAMES_PER_LINE
+        is_bulk = is_packed and ((tier > 0 and _width(folder) > NAMES_PER_LINE) or len(folder.folders) > MANY_FOLDERS)
         if is_too_deep or is_bulk or _width(folder) * SHORTEST_LINE > room:
             continue
         children = _list_folder(workspace, entry.path, folder, entry.depth + 1, depth_left)
