@@ -13,6 +13,7 @@ import re
 import shutil
 import statistics
 import subprocess
+import sys
 import tempfile
 import time
 from collections import Counter
@@ -76,10 +77,20 @@ def _measure(root: Path, rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
                     for _ in range(2)
                 )
             start = time.perf_counter()
-            reply = json.loads(home.run([RLM_LSP, "trace", row["from"], "--to", row["to"], "--json"], root))
+            paths = _chains(home, root, row)
             times = {"first": first, "again": again, "lowered": time.perf_counter() - start, "floor": floor}
-            results.append({"verdict": _verdict(row, reply["paths"]), **times})
+            results.append({"verdict": _verdict(row, paths), **times})
     return results
+
+
+def _chains(home: ScratchHome, root: Path, row: dict[str, Any]) -> list[list[str]]:
+    """A refusal, as of a start that no outline has, is a miss."""
+    try:
+        reply = home.run([RLM_LSP, "trace", row["from"], "--to", row["to"], "--json"], root)
+    except RuntimeError as refusal:
+        print(refusal, file=sys.stderr)
+        return []
+    return json.loads(reply)["paths"]
 
 
 def _seconds(work: Callable[[], object]) -> float:
