@@ -14,7 +14,7 @@ from rlm_lsp.wiring.entries import links_to_entry
 from rlm_lsp.wiring.frames import Link
 from rlm_lsp.wiring.graph import mentions_around, mentions_of
 from rlm_lsp.wiring.guesses import MAX_GUESSES, likeness
-from rlm_lsp.wiring.stores import doubtful_uses_of, uses_of
+from rlm_lsp.wiring.stores import doubtful_uses_of, uses_of, uses_when_given
 
 MAX_BYTES = 2_500_000
 """Of the files that one round of climbing has to read."""
@@ -112,13 +112,17 @@ class Climb:
                 yield from (word for word in uses_of(self._program, variable) if word.call)
 
     def _readers(self, value: Node) -> Iterator[Node]:
-        """The calls through a field that a function is stored in."""
+        """The calls through a field that a function is stored in, here or by a setter that it is given to."""
+        for place in (value, *uses_when_given(self._program, value)):
+            yield from self._calls_through(place)
+
+    def _calls_through(self, value: Node) -> Iterator[Node]:
         holder = value.parent
         target = holder.children[0] if holder and holder.kind == "assign" else holder
         if target and target is not value and target.kind in ("labeled", "member"):
             for field in (found.declaration for found in candidates_in(self._program.resolve(target))):
                 if field.kind in VARIABLE_KINDS:
-                    yield from (use for use in uses_of(self._program, field) if use.call)
+                    yield from (use for use in uses_of(self._program, field) if use.call or _is_copied(use))
 
 
 def _declared(region: Node) -> Declaration | None:
@@ -126,6 +130,12 @@ def _declared(region: Node) -> Declaration | None:
     statement = region.parent
     is_given = statement and statement.kind == "assign" and statement.children[0] is not region
     return (statement and is_given and statement.children[0].declaration) or region.declaration
+
+
+def _is_copied(use: Node) -> bool:
+    """A callback is often read into a local first, so that it is called outside a lock."""
+    holder = use.parent
+    return holder is not None and holder.kind in ("assign", "define") and holder.children[-1] is use
 
 
 def _runs(use: Node) -> bool:

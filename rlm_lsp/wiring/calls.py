@@ -20,6 +20,7 @@ from rlm_lsp.resolve.search.subtypes import overrides_of
 from rlm_lsp.resolve.values import Candidate, Class, Function, Instance, candidates_in
 from rlm_lsp.syntax.categories import is_source
 from rlm_lsp.wiring.frames import Built, Callback, Frame, Link, Tokens, Type
+from rlm_lsp.wiring.keys import registered_for
 from rlm_lsp.wiring.stores import ADDS
 from rlm_lsp.wiring.tokens import enter, is_own_receiver, method_of, tokens_anywhere, tokens_of
 
@@ -246,10 +247,10 @@ def links_of_held(resolver: Resolver, call: Node, holder: Node, frame: Frame) ->
     is_field = any(it.declaration.kind == "field" for it in ours_in(resolver, holder)) or holder.kind == "index"
     if any(isinstance(token, Callback) for token in near) and not is_field:
         return links_to_values(resolver, call, near, frame, is_wide=False)
-    wide = tokens_anywhere(resolver, holder, frame)
+    held = tokens_anywhere(resolver, holder, frame)
     inferred = (Callback(value.declaration) for value in resolver.infer(holder) if isinstance(value, Function))
-    wide = wide or tuple(callback for callback in inferred if "abstract" not in callback.function.flags)
-    return links_to_values(resolver, call, wide, frame, is_wide=wide != near)
+    held = held or tuple(callback for callback in inferred if "abstract" not in callback.function.flags)
+    return links_to_values(resolver, call, registered_for(resolver, call, frame, held), frame, is_wide=held != near)
 
 
 def handing_detour(resolver: Resolver, value: Node) -> float:

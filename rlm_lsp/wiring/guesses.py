@@ -22,7 +22,7 @@ from rlm_lsp.syntax.categories import is_source
 from rlm_lsp.wiring.calls import among
 from rlm_lsp.wiring.frames import Callback, Frame, Link
 from rlm_lsp.wiring.keys import words_of
-from rlm_lsp.wiring.reading import lineage_of, types_named
+from rlm_lsp.wiring.reading import lineage_of, origin_of, types_named
 from rlm_lsp.wiring.tokens import enter
 
 MAX_GUESSES = 6
@@ -47,7 +47,13 @@ def is_unresolved(resolver: Resolver, word: Node) -> bool:
 def is_library_result(resolver: Resolver, word: Node) -> bool:
     """Whether its receiver came from a library. An ORM or a container gives objects of our own classes."""
     answers = resolver.resolve(word) if word.kind == "member" else ()
-    return any(isinstance(it, ExternalMember) and isinstance(it.receiver, ExternalResult) for it in answers)
+    if not any(isinstance(it, ExternalMember) and isinstance(it.receiver, ExternalResult) for it in answers):
+        return False
+    # `threading.Thread(…)` makes the library's own object.
+    made = origin_of(resolver, word.children[0])
+    return not (
+        made.kind == "call" and made.callee.text[:1].isupper() and resolver.family_at(made.file.path) == "python"
+    )
 
 
 @memoized

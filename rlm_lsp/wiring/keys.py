@@ -8,14 +8,15 @@ stands around it. A key that selects many things is weak.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from rlm_lsp.base.limits import Limit
 from rlm_lsp.ir.nodes import Declaration, Node
 from rlm_lsp.resolve.interface import Resolver
 from rlm_lsp.resolve.memo import memoized
 from rlm_lsp.resolve.values import Instance
-from rlm_lsp.wiring.frames import HOLE, Built, Constant, Frame, Text, Token, Type
+from rlm_lsp.wiring.frames import HOLE, Built, Callback, Constant, Frame, Text, Token, Tokens, Type
+from rlm_lsp.wiring.reading import origin_of, positional
 from rlm_lsp.wiring.stores import source_holding, uses_of
 from rlm_lsp.wiring.texts import label_of
 from rlm_lsp.wiring.tokens import tokens_of
@@ -44,6 +45,7 @@ MESSAGE = re.compile(
     r"(?i)(?:event|command|cmd|message|msg|job|task|(?<!http)(?<!servlet)request|query|notification|action|signal)s?$"
 )
 DISCRIMINATOR = re.compile(r"(?i)name|type|kind|event|action|cmd|command|op|method|topic|job|msg|message|task|tag|key")
+_HANDLES = re.compile(r"(?i)(?:get_?|named_?)?(?:signal|topic|channel|subject|hook)")
 
 
 def words_of(name: str) -> list[str]:
@@ -83,6 +85,8 @@ def keys_sent(resolver: Resolver, call: Node, frame: Frame) -> list[Key]:
         if not tokens and argument.kind in ("name", "member", "call"):
             held = (value.type for value in resolver.infer(argument) if isinstance(value, Instance))
             found += (Type(type_) for type_ in held if type_.kind == "class" and MESSAGE.search(type_.name))
+    if callee.kind == "member" and (name := name_of_handle(origin_of(resolver, callee.children[0]))):
+        found += tokens_of(resolver, name, frame)
     if callee.kind == "member" and not (found and isinstance(found[0], Text)):
         sender = tokens_of(resolver, callee.children[0], frame)
         found += (
@@ -90,6 +94,21 @@ def keys_sent(resolver: Resolver, call: Node, frame: Frame) -> list[Key]:
         )
     keys = filter(None, map(as_key, found))
     return list(dict.fromkeys(key for key in keys if is_sure or _is_distinctive(key)))
+
+
+def name_of_handle(call: Node) -> Node | None:
+    """The key in `signal("sealed")`, which gives the same object wherever it is written."""
+    given = positional(call)
+    return given[0] if len(given) == 1 and _HANDLES.fullmatch(call.callee.text) else None
+
+
+def handles_at(resolver: Resolver, place: Node) -> list[Node]:
+    """The expressions that are the object which a key names here."""
+    made = place.parent
+    if not made or name_of_handle(made) is not place:
+        return []
+    variable = made.parent.declaration if made.parent else None
+    return uses_of(resolver, variable) if variable and variable.value is made else [made]
 
 
 def _is_distinctive(key: Key) -> bool:
@@ -123,6 +142,24 @@ def as_key(token: Token) -> Key | None:
     if isinstance(token, Text):
         return token if re.fullmatch(r"[\w$@][\w$@:./-]{1,80}", token.value) and HOLE not in token.value else None
     return token if isinstance(token, Constant | Type) and not token.declaration.file.is_library else None
+
+
+def registered_for(resolver: Resolver, call: Node, frame: Frame, held: Tokens) -> Tokens:
+    """Of the functions that `callback(SEALED, …)` may run, those that were not registered beside another constant."""
+    sent = _constants_in(resolver, call.arguments[:1], frame)
+
+    def is_for_another(function: Declaration) -> bool:
+        calls = (use.parent for use in uses_of(resolver, function) if use.parent and use.parent.kind == "call")
+        beside = (key for it in calls for key in _constants_in(resolver, it.arguments, None))
+        kin = [key for key in beside if any(key.scope is own.scope for own in sent)]
+        return bool(kin) and set(kin).isdisjoint(sent)
+
+    return tuple(it for it in held if not (sent and isinstance(it, Callback) and is_for_another(it.function)))
+
+
+def _constants_in(resolver: Resolver, nodes: Iterable[Node], frame: Frame | None) -> list[Declaration]:
+    tokens = (token for node in nodes for token in tokens_of(resolver, node, frame))
+    return [it.declaration for it in tokens if isinstance(it, Constant) and not it.declaration.name.islower()]
 
 
 def name_of(key: Key) -> str:
@@ -161,6 +198,7 @@ def senders_of(resolver: Resolver, key: Key) -> list[Node]:
         variable = statement.declaration if statement else None
         starts = [
             place,
+            *handles_at(resolver, place),
             *(
                 uses_of(resolver, variable)
                 if variable and variable.kind == "variable" and variable.scope.function

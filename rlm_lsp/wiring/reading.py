@@ -11,7 +11,7 @@ from rlm_lsp.resolve.hierarchy import ancestors, owners, parts, upper_bounds
 from rlm_lsp.resolve.interface import Resolver
 from rlm_lsp.resolve.memo import memoized
 from rlm_lsp.resolve.search.subtypes import subtypes_of
-from rlm_lsp.resolve.values import Class, ExternalInstance, Instance, Maybe
+from rlm_lsp.resolve.values import Class, ExternalInstance, Instance, Maybe, candidates_in
 from rlm_lsp.syntax.categories import is_source
 from rlm_lsp.wiring.frames import Built, Frame, Type
 from rlm_lsp.wiring.stores import source_holding, uses_of
@@ -59,6 +59,15 @@ def elements(node: Node | None) -> list[Node]:
 
 def receiver_of(call: Node) -> Node | None:
     return call.callee.children[0] if call.kind == "call" and call.callee.kind == "member" else None
+
+
+def origin_of(resolver: Resolver, node: Node) -> Node:
+    """What a variable was first given, without the `await` or `?` around it. Any other expression is its own origin."""
+    held = (it.declaration for it in candidates_in(resolver.resolve(node))) if node.kind in ("name", "member") else ()
+    node = next((it.value for it in held if it.value and it.kind in ("variable", "field")), node)
+    while node.kind in ("take", "operation") and len(node.children) == 1:
+        node = node.children[0]
+    return node
 
 
 def links_in_chain(node: Node | None) -> Iterator[Node]:

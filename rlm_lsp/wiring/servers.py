@@ -17,11 +17,14 @@ from rlm_lsp.wiring.keys import (
     SUBSCRIBING,
     Key,
     as_key,
+    handles_at,
     is_message,
+    name_of_handle,
     places_of,
     sending_strength,
     words_of,
 )
+from rlm_lsp.wiring.reading import origin_of
 from rlm_lsp.wiring.stores import is_decorator, uses_of
 from rlm_lsp.wiring.tokens import contents_of, method_of, tokens_of
 
@@ -76,6 +79,9 @@ def _servers_at(resolver: Resolver, key: Key, place: Node) -> Iterator[Server]:
             doubt = 1.0 if isinstance(key, Text | Constant) else 0.6 if is_message(key.declaration) else 1.8
             yield Server("message", Frame(branch[0]), place, doubt)
         return
+    for handle in handles_at(resolver, place):
+        if handle.parent and handle.parent.kind == "member":
+            yield from _beside(resolver, key, handle, handle, handle.parent)
     node = outermost(place)
     if not (parent := node.parent):
         return
@@ -206,6 +212,7 @@ def keys_selecting(resolver: Resolver, node: Node) -> list[tuple[Key, Server]]:
             written += (part for mark in marks for part in mark.walk() if part is not mark)
             written += filter(None, (parameter.type for parameter in function.parameters[:2]))
             break
+    written[:0] = filter(None, (name_of_handle(origin_of(resolver, part)) for part in written[:40]))
     places = [part for part in written[:40] if part.kind in ("name", "member", "string") and not part.call]
     keys = ((as_key(token), place) for place in places for token in tokens_of(resolver, place))
     return [(key, server) for key, place in dict.fromkeys(keys) if key for server in _servers_at(resolver, key, place)]

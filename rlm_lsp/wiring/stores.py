@@ -38,8 +38,10 @@ class Store(NamedTuple):
 
 @memoized
 def uses_of(resolver: Resolver, declaration: Declaration) -> list[Node]:
-    """The words in source that refer to it. Doubtful ones count only if nothing else has the name."""
-    is_unique = len(resolver.paths_defining(_spelling(declaration))) <= 1
+    """The words in source that refer to it. Doubtful ones count only if nothing else in source has the name."""
+    rivals = set(filter(is_source, resolver.paths_defining(_spelling(declaration)))) - {declaration.file.path}
+    twins = resolver.language(declaration.file).twins_of(declaration) if rivals else ()
+    is_unique = rivals <= {twin.file.path for twin in twins}
     found = _references(resolver, declaration)
     return [it.node for it in found if it.node and (is_unique or it.verdict.certainty != "possible")]
 
@@ -98,13 +100,18 @@ def stores_into(resolver: Resolver, holder: Declaration) -> list[Store]:
 
 def _through_parameter(resolver: Resolver, use: Node) -> Iterator[Store]:
     """What a function of ours adds to a container that it is given."""
-    call = use.parent
-    if not call or call.kind != "call" or call.children[0] is use:
+    added = filter(None, map(_store_at, uses_when_given(resolver, use)))
+    return (store._replace(call=use.parent) for store in added if store.is_element)
+
+
+def uses_when_given(resolver: Resolver, argument: Node) -> Iterator[Node]:
+    """Those of the parameter that it fills in a function of ours."""
+    call = argument.parent
+    if not call or call.kind != "call" or call.children[0] is argument:
         return
     for function in (it.declaration for it in functions_called(resolver, call) if not it.declaration.file.is_library):
-        for parameter in (filled for given, filled in fill(function, arguments_of(call)) if filled and given is use):
-            added = filter(None, map(_store_at, uses_of(resolver, parameter)))
-            yield from (store._replace(call=call) for store in added if store.is_element)
+        for given, parameter in fill(function, arguments_of(call)):
+            yield from uses_of(resolver, parameter) if parameter and given is argument else ()
 
 
 def _store_at(node: Node) -> Store | None:

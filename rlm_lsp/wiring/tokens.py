@@ -138,15 +138,19 @@ class _Evaluation:
         self._resolver, self._is_wide = resolver, is_wide
         self._steps = WIDE_STEPS if is_wide else NEAR_STEPS
         self._open: set[tuple[Node, Bindings]] = set()
+        self._known: dict[tuple[Node, Frame], Tokens] = {}
+        """An object that is passed everywhere is reached by very many ways."""
         self._is_given: dict[Declaration, bool] = {}
 
     def of(self, node: Node, frame: Frame) -> Tokens:
         key = (node, frame.bindings)
+        if self._is_wide and (known := self._known.get((node, frame))) is not None:
+            return known
         self._steps -= 1
         if self._steps < 0 or key in self._open or len(self._open) > MAX_DEPTH:
             return ()
         self._open.add(key)
-        found = self._evaluate(node, frame)
+        found = self._known[node, frame] = self._evaluate(node, frame)
         self._open.discard(key)
         return found
 

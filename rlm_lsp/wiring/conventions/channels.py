@@ -1,4 +1,4 @@
-"""A channel whose two ends go by different names: `let (tx, rx) = channel()`, or a `make(chan T)` that is handed on.
+"""A channel whose two ends go by different names: `let (tx, rx) = channel()`, or a queue that is handed on.
 
 The sending end is followed back to the call that made it, and that call's value forward to whatever receives from it.
 """
@@ -24,6 +24,9 @@ STEPS = Limit(300, "A channel was followed through only {most} of the places tha
 _SENDS = re.compile(r"(?:try_|blocking_|unbounded_)?send(?:_async|_blocking|_replace|_timeout)?")
 _RECEIVES = re.compile(r"(?:try_|blocking_)?(?:recv|next|iter|into_iter|changed|for_each)(?:_\w+)?")
 _MAKES = re.compile(r"\w*channel|bounded|unbounded")
+_PUTS = re.compile(r"(?:async_)?put(?:_nowait|_async)?|offer|[eE]nqueue")
+_GETS = re.compile(r"(?:async_)?get(?:_nowait|_async)?|take|poll|drainTo|(?:Try)?[dD]equeue")
+_QUEUE = re.compile(r"(?i)(?:^|_)q$|queue$")
 _KEEPS = re.compile(
     r"clone|as_ref|as_mut|unwrap|expect|lock|read|take|(?:re)?subscribe|into\w*|fuse|borrow\w*|to_owned"
 )
@@ -31,8 +34,6 @@ _WRAPS = ("new", "Some", "Ok", "clone")
 
 
 class Channels(Reversible):
-    families = frozenset({"go", "rust"})
-
     def links_of_call(self, call: Node, frame: Frame) -> Iterator[Link]:
         if not (end := _sent_through(call)):
             return
@@ -82,7 +83,7 @@ class Channels(Reversible):
         if parent.kind == "assign" and parent.children[-1] is node:
             target = parent.children[0]
             variables = self._variables(target.children[0] if target.kind == "index" else target)
-        elif parent.kind == "call" and node in parent.arguments:
+        elif parent.kind in ("call", "new") and node in parent.arguments:
             filled = (pair for function in self._functions(parent) for pair in fill(function, arguments_of(parent)))
             variables = [parameter for given, parameter in filled if parameter and given is node]
         variables += node.file.derived(_variables_by_value).get(node, ())
@@ -123,14 +124,23 @@ def _carried_by(node: Node) -> tuple[Node, ...]:
 
 
 def _makes(node: Node) -> bool:
-    if node.kind != "call":
+    if node.kind in ("call", "new") and head_of(node).endswith("Queue"):
+        return True
+    if node.kind != "call" or not _has_channels(node):
         return False
     if node.callee.text == "make":
         return bool(node.arguments) and head_of(node.arguments[0]) == "__chan__"
     return bool(_MAKES.fullmatch(node.callee.text)) and (node.callee.kind == "name" or "path" in node.callee.flags)
 
 
+def _has_channels(node: Node) -> bool:
+    return node.file.path.endswith((".go", ".rs"))
+
+
 def _sent_through(call: Node) -> Node | None:
+    if not _has_channels(call):
+        end = receiver_of(call) if call.kind == "call" and _PUTS.fullmatch(call.callee.text) else None
+        return end if end and _QUEUE.search(end.text) else None
     if call.kind == "operation":
         return call.children[0] if call.text == "<-" else None
     return receiver_of(call) if call.kind == "call" and _SENDS.fullmatch(call.callee.text) else None
@@ -140,6 +150,8 @@ def _receives(end: Node) -> bool:
     parent = end.parent
     if not parent:
         return False
+    if not _has_channels(end):
+        return bool(parent.call and _GETS.fullmatch(parent.text) and _QUEUE.search(end.text))
     return (
         parent.text in ("each", "key")
         if parent.kind == "take"

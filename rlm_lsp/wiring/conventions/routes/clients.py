@@ -40,10 +40,12 @@ NAMING_FUNCTIONS = ("reverse", "reverse_lazy", "url_for", "url_path_for", "route
 
 _BY_VERB = re.compile(
     r"(?i)[_$]*(?:http|api|do|send|ajax|use|request|client|authed|fetch)?_?(get|post|put|patch|delete|del|head)_?"
-    r"(?:(?:as|from)?_?json|request|form|file|data|api|for(?:object|entity)|string|stream|blob|raw|multipart)?(?:async)?"
+    r"(?:(?:as|from)?_?json|(?:api)?request(?:builder)?|form|file|data|api|for(?:object|entity)|string|stream|blob|raw|multipart)?"
+    r"(?:async)?"
 )
 _REQUESTS = re.compile(
-    r"(?i)\w*(?:fetch|request|ajax)(?:er|json|text|blob|api|raw|async|withcontext|message|\w*ajax\w*)?|\$(?:fetch|http|api|axios)"
+    r"(?i)\w*(?:fetch|request|ajax)(?:er|json|text|blob|api|raw|async|withcontext|message|builder|\w*ajax\w*)?"
+    r"|\$(?:fetch|http|api|axios)"
     r"|axios|ky|got|api|http|client|call_?api|api_?call|open|(?:reconnecting)?websocket|eventsource|sendbeacon"
     r"|useswr\w*|urlopen|exchange|websocket_connect|uri|visit|json"
 )

@@ -1,4 +1,4 @@
-"""The routers of axum and actix-web, and the route attributes of actix-web and Rocket."""
+"""The routers of axum and actix-web, and the route attributes of actix-web, Rocket and utoipa."""
 
 from collections.abc import Iterator
 
@@ -19,7 +19,8 @@ from rlm_lsp.wiring.conventions.routes.handlers import target_of
 from rlm_lsp.wiring.conventions.routes.model import Mount, Route, Target
 from rlm_lsp.wiring.conventions.routes.mounts import UNKNOWN_MOUNT, RouterFramework
 from rlm_lsp.wiring.conventions.routes.patterns import VERBS
-from rlm_lsp.wiring.reading import receiver_of
+from rlm_lsp.wiring.reading import head_of, receiver_of
+from rlm_lsp.wiring.stores import uses_of
 
 _ATTRIBUTES = (*map(str.lower, VERBS), "route")
 _LAYERS = ("layer", "route_layer", "wrap")
@@ -27,8 +28,8 @@ _LAYERS = ("layer", "route_layer", "wrap")
 
 class RustRouters(RouterFramework):
     family = "rust"
-    words = ("axum", "actix_web", "rocket", "Router", "get", "post")
-    marker = rf"#\[(?:\w+::)?(?:{'|'.join(_ATTRIBUTES)})\(|\.route\(|\bresource\("
+    words = ("axum", "actix_web", "rocket", "utoipa", "Router", "get", "post")
+    marker = rf"#\[(?:\w+::)?(?:{'|'.join(_ATTRIBUTES)})\(|utoipa::path\(|\.route\(|\bresource\("
     mounting = ("mount", "nest", "merge", "service", "configure")
     origins = r"new|scope|resource|build|custom"
 
@@ -48,9 +49,11 @@ class RustRouters(RouterFramework):
         return outer.then(paths_in(self.resolver, path)[0], layers)
 
     def routes_in(self, file: File) -> Iterator[Route]:
-        for call in calls_named(file, (*_ATTRIBUTES, "to")):
+        for call in calls_named(file, (*_ATTRIBUTES, "to", "path")):
             given, router, name = positional(call), receiver_of(call), call.callee.text
-            if handler := decorated_by(call):
+            if name == "path":
+                yield from self._documented(call)
+            elif handler := decorated_by(call):
                 verbs = verb_named(name) or verbs_in(option(call, "method"))
                 for mount in self.mounts_given(handler.node) or [UNKNOWN_MOUNT]:
                     path = paths_in(self.resolver, argument(call, 0, "uri", "path"))[0]
@@ -62,6 +65,14 @@ class RustRouters(RouterFramework):
                     yield from (Route(verbs, mount.then(path), call, target) for mount in self.mounts_of(router))
             elif router and given and name == "to" and any(it.callee.text == "resource" for it in chain_before(call)):
                 yield from (Route((), it, call, target_of(self.resolver, given[0])) for it in self.mounts_of(router))
+
+    def _documented(self, mark: Node) -> Iterator[Route]:
+        """`#[utoipa::path(get, path = "/crates")]` is the route itself where `routes!` mounts its handler."""
+        handler, path = decorated_by(mark), option(mark, "path")
+        holders = (use.parent for use in uses_of(self.resolver, handler)) if handler and path else ()
+        if handler and any(holder and head_of(holder) == "routes" for holder in holders):
+            verbs = tuple(verb for given in positional(mark) for verb in verb_named(given.text))
+            yield Route(verbs, UNKNOWN_MOUNT.then(paths_in(self.resolver, path)[0]), mark, Target.of(handler))
 
 
 def _method_routers(node: Node) -> Iterator[tuple[tuple[str, ...], Node]]:
