@@ -134,7 +134,7 @@ def test_a_chain_has_each_calling_line_and_marks_the_step_through_a_base(editor)
     ("start", "end", "chain"),
     [
         ("start", "Checkout.__init__", ["start", "Checkout.__init__"]),
-        ("start", "send_receipt", ["start", "send_receipt"]),
+        ("start", "send_receipt", ["start", "Bus.subscribe", "send_receipt"]),
         ("dispatch", "pong", ["dispatch", "ping", "pong"]),
         ("retry", "ping", ["retry", "ping"]),
         ("Bus.emit", "send_receipt", ["Bus.emit", "send_receipt"]),
@@ -150,7 +150,7 @@ def test_chains_cross_constructors_callbacks_tables_and_registries(editor, start
 def test_a_function_that_is_only_handed_on_is_marked(editor):
     found = trace(editor, "start", to="send_receipt")
     assert "(callback)" in found["text"]
-    assert found["calls"][0]["certainty"] == "possible"
+    assert found["calls"][-1]["certainty"] == "possible"
 
 
 def test_with_no_chain_it_says_whether_one_runs_the_other_way(editor):

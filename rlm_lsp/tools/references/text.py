@@ -187,7 +187,8 @@ def _are_few(uses: list[Use]) -> bool:
 
 def _is_in_no_test(use: Use) -> bool:
     """A fixture, a seed or an example may run outside the tests, so a count of "tests" would hide it."""
-    return not use.is_in_a_test and category_of(use.path.rpartition("/")[2]) != "test"
+    is_ours = category_of(use.path) not in ("generated", "vendored")
+    return is_ours and not use.is_in_a_test and category_of(use.path.rpartition("/")[2]) != "test"
 
 
 def _implementation_rows(found: References, detail: _Detail) -> Iterator[Row]:
