@@ -3,7 +3,7 @@
 import heapq
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from itertools import count
+from itertools import count, islice
 from typing import NamedTuple
 
 from rlm_lsp.analysis.calls import Call, Calls, ColdCall, call_of, cold_call_of, first_steps
@@ -17,7 +17,7 @@ from rlm_lsp.syntax.words import terms_of
 from rlm_lsp.wiring.calls import STORED_DETOUR
 from rlm_lsp.wiring.frames import Frame, Link
 from rlm_lsp.wiring.graph import Cold, links_from, warm
-from rlm_lsp.wiring.keys import sending_strength
+from rlm_lsp.wiring.keys import name_sent_by, names_beside, sending_strength
 from rlm_lsp.wiring.sites import awaits_user, is_in_other_arm, sites_in
 
 MAX_CHAINS = 3
@@ -28,6 +28,9 @@ MAX_BYTES = 4_000_000
 """Of the files that one walk has to read."""
 WORTH_A_DETOUR = 1.5
 OTHER_ARM_DETOUR = 4.0
+OTHER_KEY_DOUBT = 5.0
+MAX_DISPATCHERS = 3
+"""How many functions may stand between a sender and the call of its listeners."""
 LOOSE_FRAMES = 80
 """How many of the nearest are searched for loose ends."""
 
@@ -73,6 +76,13 @@ class Path(NamedTuple):
         path = self.before
         while path:
             yield path.frame.region
+            path = path.before
+
+    def sites(self) -> Iterator[Node]:
+        """Of its links, the last first."""
+        path: Path | None = self
+        while path:
+            yield from [path.step.site] if isinstance(path.step, Link) else ()
             path = path.before
 
     def has_passed(self, definition: Definition) -> bool:
@@ -191,6 +201,7 @@ class Walk:
             # What is only registered runs later. The further that is from the start, the less it is this flow's doing.
             is_registered = link.kind == "callback" and link.site.kind != "call" and link.detour >= STORED_DETOUR
             doubt = path.doubt + link.doubt + (is_registered or awaits_user(link.site)) * (1.0 + path.length)
+            doubt += OTHER_KEY_DOUBT * (callee.id in self._distances and self._is_for_another_key(path, link))
             is_loop = path.has_entered(link.target) and not self._is_end(callee)
             if (is_visible or self._is_end(callee)) and not is_loop and doubt <= MAX_DOUBT:
                 # Of many overrides, one that shares a word with the end is likelier meant.
@@ -199,6 +210,15 @@ class Walk:
                 cost += OTHER_ARM_DETOUR * is_in_other_arm(link.site, path.earlier_regions(), is_sent)
                 passed = path.passed | self._groups_of(callee) if self._via else path.passed
                 self._push(Path(link.target, callee, path, link, path.length + 1, cost, doubt, passed))
+
+    def _is_for_another_key(self, path: Path, link: Link) -> bool:
+        """Whether a dispatcher that was just given a name would run a function that is registered under another."""
+        listener = link.target.region.declaration
+        if link.kind not in ("callback", "table") or link.doubt < 1 or link.site.kind != "call" or not listener:
+            return False
+        sent = next(filter(None, map(name_sent_by, islice(path.sites(), MAX_DISPATCHERS))), None)
+        names = names_beside(self._program, listener) if sent else ()
+        return bool(names) and sent not in names
 
     def _push(self, path: Path) -> None:
         distance = min(

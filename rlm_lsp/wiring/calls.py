@@ -30,7 +30,7 @@ DEFERRED_DETOUR = 2.5
 """For one that is given to a function of ours whose name says that it will be run soon."""
 
 
-_DEFERS = re.compile(r"(?i)job|task|queue|submit|schedule|defer|async$|spawn|later|thread|background")
+DEFERS = re.compile(r"(?i)job|task|queue|submit|schedule|defer|async$|spawn|later|thread|background")
 _HOOK = re.compile(r"use(?!State|Ref|Context|Selector|Translation|Router)[A-Z]|create(?:Mutation|Query)")
 _TRIGGERS = re.compile(r"mutate(?:Async)?|refetch|execute|trigger|run|submit|send")
 _INVOKERS = frozenset({"call", "apply", "invoke", "Invoke", "run", "accept", "test", "get", "BeginInvoke", "()"})
@@ -265,7 +265,7 @@ def handing_detour(resolver: Resolver, value: Node) -> float:
     if holder.children[0] is value:
         return 0.0
     is_ours = any(not function.declaration.file.is_library for function in functions_called(resolver, holder))
-    if is_ours and _DEFERS.search(holder.callee.text):
+    if is_ours and DEFERS.search(holder.callee.text):
         return DEFERRED_DETOUR
     is_keyed = holder.callee.text.lower() in ("on", "once") or (
         holder.arguments and holder.arguments[0].kind == "string"

@@ -90,7 +90,9 @@ def _links_of_site(resolver: Resolver, site: Site, frame: Frame, cold: list[Cold
     if node.kind == "define" and node.declaration:
         yield Link("callback", node, frame.at(node), doubt=0.3, detour=1.0)
     elif node.kind in ("name", "member"):
-        yield from _links_of_word(resolver, node, frame)
+        links = list(_links_of_word(resolver, node, frame))
+        cold += [Cold(node.parent, node, False)] if node.parent and not links and _is_deferred(resolver, node) else []
+        yield from links
     elif node.kind != "operation":
         links = list(calls.links_of_call(resolver, node, frame))
         if holder := calls.held_callee(resolver, node):
@@ -102,6 +104,13 @@ def _links_of_site(resolver: Resolver, site: Site, frame: Frame, cold: list[Cold
             is_open = UNKNOWN in resolver.resolve(node.callee) or guesses.is_library_result(resolver, node.callee)
             cold += [Cold(node, calls.invoked_word(node), False)] if is_open else []
         yield from links
+
+
+def _is_deferred(resolver: Resolver, word: Node) -> bool:
+    """Whether it is a method of an unknown receiver that is given to be run, as in `pool.submit(farm.harvest)`."""
+    call = word.parent
+    is_given = call and call.kind == "call" and word.kind == "member" and call.arguments[:1] == (word,)
+    return bool(call and is_given and calls.DEFERS.search(call.callee.text) and UNKNOWN in resolver.resolve(word))
 
 
 def _guesses(resolver: Resolver, call: Node, frame: Frame) -> list[Link]:
@@ -131,7 +140,8 @@ def warm(resolver: Resolver, cold: Cold, frame: Frame, wanted: list[Declaration]
     if methods and len(methods) <= guesses.MAX_GUESSES:
         return links
     count = max(len(resolver.paths_defining(word.text)), 2)
-    guessed = guesses.guessed_links(resolver, cold.call, frame, wanted, count)
+    site = word if word in cold.call.arguments else cold.call
+    guessed = guesses.guessed_links(resolver, site, frame, wanted, count)
     return [*links, *(link._replace(doubt=link.doubt + guesses.is_library_result(resolver, word)) for link in guessed)]
 
 
@@ -157,6 +167,7 @@ def _links_of_word(resolver: Resolver, word: Node, frame: Frame) -> Iterator[Lin
     if accessors or word.is_assigned or not _is_handed_on(word):
         return
     detour = calls.handing_detour(resolver, word)
+    is_argument = word.parent is not None and word.parent.kind in ("call", "new")
     for candidate in candidates:
         declared = candidate.declaration
         if declared.kind in FUNCTION_KINDS:
@@ -168,7 +179,10 @@ def _links_of_word(resolver: Resolver, word: Node, frame: Frame) -> Iterator[Lin
         elif declared.kind == "parameter" or (declared.value and declared.value.kind == "define"):
             held = (token for token in tokens_of(resolver, word, frame) if isinstance(token, Callback))
             yield from (Link("callback", word, enter(resolver, it), doubt=0.2, detour=detour) for it in held)
-    is_argument = word.parent is not None and word.parent.kind in ("call", "new")
+        elif not declared.scope.function and declared.value and declared.value.kind == "call" and is_argument:
+            # As in `const seal = guarded.action(async () => {…})`.
+            wrapped = (it for it in declared.value.arguments[-1:] if it.kind == "define")
+            yield from (Link("callback", word, Frame(it), detour=detour) for it in wrapped)
     if not candidates and is_argument and word.kind == "member" and UNKNOWN in resolver.resolve(word):
         namesakes = [found for found in guesses.namesakes_of(resolver, word) or () if found.kind == "function"]
         links = iter(

@@ -9,14 +9,15 @@ stands around it. A key that selects many things is weak.
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import islice
 
 from rlm_lsp.base.limits import Limit
 from rlm_lsp.ir.nodes import Declaration, Node
 from rlm_lsp.resolve.interface import Resolver
 from rlm_lsp.resolve.memo import memoized
 from rlm_lsp.resolve.values import Instance
-from rlm_lsp.wiring.frames import HOLE, Built, Callback, Constant, Frame, Text, Token, Tokens, Type
-from rlm_lsp.wiring.reading import origin_of, positional
+from rlm_lsp.wiring.frames import Built, Callback, Constant, Frame, Text, Token, Tokens, Type
+from rlm_lsp.wiring.reading import origin_of, positional, types_named
 from rlm_lsp.wiring.stores import source_holding, uses_of
 from rlm_lsp.wiring.texts import label_of
 from rlm_lsp.wiring.tokens import tokens_of
@@ -45,11 +46,17 @@ MESSAGE = re.compile(
     r"(?i)(?:event|command|cmd|message|msg|job|task|(?<!http)(?<!servlet)request|query|notification|action|signal)s?$"
 )
 DISCRIMINATOR = re.compile(r"(?i)name|type|kind|event|action|cmd|command|op|method|topic|job|msg|message|task|tag|key")
+_KEY = re.compile(r"[\w$@][\w$@:./-]{1,80}|[a-z]+(?: [a-z]+){1,3}")
 _HANDLES = re.compile(r"(?i)(?:get_?|named_?)?(?:signal|topic|channel|subject|hook)")
 
 
 def words_of(name: str) -> list[str]:
     return [word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name)]
+
+
+def subscribes(call: Node) -> bool:
+    words = words_of(call.callee.text)
+    return bool(SUBSCRIBING.intersection(words)) or ("add" in words and bool({"signal", "action", "filter"} & {*words}))
 
 
 def sending_strength(call: Node) -> float | None:
@@ -59,6 +66,8 @@ def sending_strength(call: Node) -> float | None:
         callee = callee.arguments[0]  # As in `async_to_sync(layer.send)(…)`.
     words = words_of(callee.text)
     if call.kind == "new" or not words or SUBSCRIBING.intersection(words[1:]) or words[0] in _NEVER_SENDING:
+        return None
+    if words[0] == "signal" and {"add", "remove", "stop"}.intersection(words):
         return None
     verbs = _SENDING.intersection(words)
     if not verbs or (verbs == {"event"} and words[-1] != "event"):  # As in `matchesEventType`.
@@ -114,7 +123,7 @@ def handles_at(resolver: Resolver, place: Node) -> list[Node]:
 def _is_distinctive(key: Key) -> bool:
     """Enough to be a key even for a call such as `add` or `run`."""
     if isinstance(key, Text):
-        return len(words_of(key.value)) > 1
+        return len(words_of(key.value)) > 1 and " " not in key.value
     holder = key.declaration.parent
     return is_message(key.declaration) or (holder is not None and is_message(holder))
 
@@ -124,7 +133,9 @@ def _discriminators(resolver: Resolver, built: Built) -> Iterator[Token]:
     for position, entry in enumerate(made.arguments[:8] if made.kind in ("call", "new") else made.children[:8]):
         label = label_of(entry) or ""
         if DISCRIMINATOR.fullmatch(label) or (not label and not position and made.kind != "list"):
-            yield from tokens_of(resolver, entry.children[-1] if label else entry, built.frame)
+            for token in tokens_of(resolver, entry.children[-1] if label else entry, built.frame):
+                # An envelope is sent for the message in it.
+                yield Type(token.type) if isinstance(token, Built) and token.type and is_message(token.type) else token
 
 
 def is_message(declared: Declaration) -> bool:
@@ -136,11 +147,19 @@ def is_message(declared: Declaration) -> bool:
     return any(map(MESSAGE.search, names)) or bool(re.search(r"(?i)/(?:events?|jobs?|signals?)\b", declared.file.path))
 
 
+def copies_of(resolver: Resolver, key: Key) -> list[Type]:
+    """The other types that have a message's name."""
+    own = key.declaration if isinstance(key, Type) else None
+    if not own or not MESSAGE.search(own.name) or len(words_of(own.name)) < 3:
+        return []
+    return [Type(other) for other in types_named(resolver, own.name, own.file) if other is not own]
+
+
 def as_key(token: Token) -> Key | None:
     if isinstance(token, Text) and token.value in ("GET", "POST", "PUT", "PATCH", "DELETE", "HEAD"):
         return None  # A request's method selects no route by itself.
     if isinstance(token, Text):
-        return token if re.fullmatch(r"[\w$@][\w$@:./-]{1,80}", token.value) and HOLE not in token.value else None
+        return token if _KEY.fullmatch(token.value) else None
     return token if isinstance(token, Constant | Type) and not token.declaration.file.is_library else None
 
 
@@ -155,6 +174,19 @@ def registered_for(resolver: Resolver, call: Node, frame: Frame, held: Tokens) -
         return bool(kin) and set(kin).isdisjoint(sent)
 
     return tuple(it for it in held if not (sent and isinstance(it, Callback) and is_for_another(it.function)))
+
+
+def name_sent_by(call: Node) -> str:
+    is_sent = call.kind == "call" and call.arguments and sending_strength(call) == 0
+    return call.arguments[0].text if is_sent and call.arguments[0].kind == "string" else ""
+
+
+def names_beside(resolver: Resolver, listener: Declaration) -> set[str]:
+    """The strings that a function is handed on with, as in `on("sealed", print_label)`. None if one is a pattern."""
+    handed = (use for use in uses_of(resolver, listener) if not use.call)
+    calls = (call for use in handed for call in islice(use.ancestors(), 2) if call.kind == "call")
+    names = {given.text for call in calls for given in call.arguments[:1] if given.kind == "string"}
+    return names if all(map(_KEY.fullmatch, names)) else set()
 
 
 def _constants_in(resolver: Resolver, nodes: Iterable[Node], frame: Frame | None) -> list[Declaration]:

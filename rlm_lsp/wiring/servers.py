@@ -10,6 +10,7 @@ from rlm_lsp.resolve.hierarchy import ancestors, methods
 from rlm_lsp.resolve.interface import Resolver
 from rlm_lsp.resolve.memo import memoized
 from rlm_lsp.resolve.values import Instance
+from rlm_lsp.wiring.calls import ours_in
 from rlm_lsp.wiring.frames import Built, Callback, Constant, Frame, LinkKind, Text, Tokens, Type
 from rlm_lsp.wiring.keys import (
     DISCRIMINATOR,
@@ -17,15 +18,17 @@ from rlm_lsp.wiring.keys import (
     SUBSCRIBING,
     Key,
     as_key,
+    copies_of,
     handles_at,
     is_message,
     name_of_handle,
     places_of,
     sending_strength,
+    subscribes,
     words_of,
 )
 from rlm_lsp.wiring.reading import origin_of
-from rlm_lsp.wiring.stores import is_decorator, uses_of
+from rlm_lsp.wiring.stores import arguments_for, is_decorator, uses_of
 from rlm_lsp.wiring.tokens import contents_of, method_of, tokens_of
 
 _BUILT_IN_EVENTS = re.compile(
@@ -51,6 +54,9 @@ def servers_of(resolver: Resolver, key: Key) -> list[Server]:
     if isinstance(key, Text) and any(server.kind == "event" for server in found):
         found = [server for server in found if server.kind != "message"]  # Such an arm tests another kind of name.
     if isinstance(key, Type):
+        # Each service of a system may declare its own copy of a message.
+        for copy in copies_of(resolver, key) if not found else ():
+            found += (server for node in places_of(resolver, copy) for server in _servers_at(resolver, copy, node))
         inherited = (base.type for base in ancestors(resolver, key.declaration) if isinstance(base, Instance))
         for base in (Type(type_) for type_ in inherited if MESSAGE.search(type_.name) and not type_.file.is_library):
             handlers = (server for node in places_of(resolver, base) for server in _servers_at(resolver, base, node))
@@ -112,16 +118,28 @@ def _beside(resolver: Resolver, key: Key, place: Node, node: Node, holder: Node)
         decorated = (holder.call or holder).parent if is_decorator(holder.call or holder) else None
         if decorated and SUBSCRIBING.intersection(words_of(holder.text)) and not (call and call.arguments):
             yield from _running(resolver, tokens_of(resolver, decorated), "event", place, 0.2, key)
-    is_subscribing = bool(call and SUBSCRIBING.intersection(words_of(call.callee.text)))
+    is_subscribing = bool(call and subscribes(call))
     if call and not is_subscribing and (holder.kind == "member" or sending_strength(call) == 0):
         return
     # A receiver is the key only if the call names no other, as in `signal.connect(f)` but not `app.on("x", f)`.
     if call and holder.kind == "member" and any(argument.kind == "string" for argument in call.arguments[:1]):
         return
     others = [other for other in (call.arguments if call else holder.children) if other is not node][:12]
+    others += (given for other in others[:] if is_subscribing for given in _passed_as(resolver, other))
     tokens = tuple(token for other in others for token in tokens_of(resolver, other))
     wanted = tuple(token for token in tokens if isinstance(token, Callback) or is_subscribing)
     yield from _running(resolver, wanted, "event" if call else "table", place, 0.2 if is_subscribing else 1.0, key)
+
+
+def _passed_as(resolver: Resolver, listener: Node) -> list[Node]:
+    """What the callers of `onSealed(listener)` give it, where that function only adds the key."""
+    held = (it.declaration for it in ours_in(resolver, listener)) if listener.kind == "name" else ()
+    parameters = (it for it in held if it.kind == "parameter" and it.parent and _only_subscribes(it.parent))
+    return [given for parameter in parameters for given in arguments_for(resolver, parameter)]
+
+
+def _only_subscribes(function: Declaration) -> bool:
+    return bool(SUBSCRIBING.intersection(words_of(function.name)))
 
 
 def _by_parameter(resolver: Resolver, parameter: Declaration, place: Node) -> Iterator[Server]:

@@ -58,6 +58,7 @@ _TAKES = re.compile(
 _KEEPS = re.compile(
     r"(?i)values|items|entries|entry_?set|iter\w*|stream|filter|where|slice|copy|clone|concat|append|sorted|reversed?"
     r"|list|tuple|set|of|as_?list|to_?(?:list|array)|\w+_?of|freeze|assign|unwrap|expect|or_?else\w*|as_ref|lock|new"
+    r"|move|forward"
 )
 _WRAPS = re.compile(
     r"(?i)bind|partial\w*|wrap\w*|with\w+|\w*(?:debounce|throttle|memo|callback|once|handler_?func|method|proc)\w*"
@@ -224,6 +225,8 @@ class _Evaluation:
     def _of_unknown_member(self, node: Node, holders: Tokens) -> Tokens:
         if node.text in ("class", "java", "name", "Name", "value", "__name__"):
             return tuple(token for token in holders if isinstance(token, Type | Constant))
+        if node.text == "second":  # Of an entry of C++'s maps.
+            return holders
         types = (
             token.type if isinstance(token, Built) else token.declaration
             for token in holders
@@ -377,11 +380,11 @@ class _Evaluation:
             if not parameter or "rest" in parameter.flags or argument.kind in ("literal", "spread"):
                 continue
             tokens = tuple(map(_flat, filter(_is_telling, near.of(argument, caller or Frame(argument)))))
-            if not any(isinstance(it, Callback | Deferred | Type) for it in tokens) and stores.is_invoked(
-                self._resolver, parameter
-            ):
+            is_nothing = caller and any(name.name == argument.text and not held for name, held in caller.bindings)
+            is_known = is_nothing or any(isinstance(it, Callback | Deferred | Type) for it in tokens)
+            if not is_known and stores.is_invoked(self._resolver, parameter):
                 tokens = (Deferred(argument),)
-            if 0 < len(tokens) <= MAX_BOUND:
+            if is_nothing or 0 < len(tokens) <= MAX_BOUND:
                 bindings = [*(pair for pair in bindings if pair[0] is not parameter), (parameter, tokens)]
         receiver = outer.receiver if outer else None
         holders = [

@@ -8,9 +8,9 @@ from rlm_lsp.resolve.overloads import arguments_of
 from rlm_lsp.wiring.calls import among
 from rlm_lsp.wiring.convention import Convention, Named
 from rlm_lsp.wiring.frames import Callback, Frame, Link, Mention, Text
-from rlm_lsp.wiring.keys import Key, keys_sent, name_of, senders_of, sending_strength
+from rlm_lsp.wiring.keys import Key, as_key, copies_of, keys_sent, name_of, senders_of, sending_strength
 from rlm_lsp.wiring.servers import Server, is_handler_name, keys_selecting, outermost, servers_of
-from rlm_lsp.wiring.stores import uses_of
+from rlm_lsp.wiring.stores import uses_of, uses_when_given
 from rlm_lsp.wiring.tokens import enter
 
 
@@ -36,6 +36,7 @@ class Messages(Convention):
         if declaration.kind != "function":
             return
         handed = [use for use in uses_of(self.resolver, declaration) if not use.call]
+        handed += [inner for use in handed for inner in uses_when_given(self.resolver, use)]
         for owner in owners(self.resolver, declaration) if is_handler_name(declaration.name) else ():
             # A listener is registered by its class, as in `Sealed::class => [Counter::class]`.
             handed += (outermost(use.call or use) for use in uses_of(self.resolver, owner))
@@ -43,17 +44,20 @@ class Messages(Convention):
             yield from self._senders(node, declaration.node)
 
     def mentions_around(self, node: Node) -> Iterable[Mention]:
-        return self._senders(node, node)
+        places = (node, *uses_when_given(self.resolver, node))
+        return (mention for place in places for mention in self._senders(place, node))
 
     def _senders(self, registration: Node, served: Node) -> Iterator[Mention]:
         for key, server in keys_selecting(self.resolver, registration):
-            senders = senders_of(self.resolver, key) if _holds(server, served) else []
+            keys = (key, *copies_of(self.resolver, key)) if _holds(server, served) else ()
+            senders = (call for sent in keys for call in senders_of(self.resolver, sent))
             yield from (
                 Mention.at(server.kind, call, label=name_of(key)) for call in senders if not _holds(server, call)
             )
 
     def named(self, text: str) -> Iterator[Named]:
-        servers = servers_of(self.resolver, key := Text(text)) if len(text) > 1 and " " not in text else []
+        key = Text(text)
+        servers = servers_of(self.resolver, key) if as_key(key) else []
         if servers:
             senders = [Mention.at(servers[0].kind, call, label=text) for call in senders_of(self.resolver, key)]
             wires = [Mention.at(server.kind, server.wire, label=text) for server in servers]

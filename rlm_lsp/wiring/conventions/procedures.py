@@ -108,7 +108,8 @@ class Grpc(_Procedures):
         types = " ".join(parameter.type.source for parameter in function.parameters if parameter.type)
         takes_request = re.search(rf"\b{request}\b", types) and re.search("Context|ServerUnaryCall|Request<", types)
         is_marked = any(name_of(mark).startswith("Grpc") for mark in function.decorators)
-        return bool(is_marked or takes_request or any(service in base for base in bases))
+        generated = re.compile(rf"{service}(?:\b|Grpc|Impl|Coroutine|Base|Servicer|Server|Handler|Controller)")
+        return bool(is_marked or takes_request or any(map(generated.search, bases)))
 
 
 class Trpc(_Procedures):

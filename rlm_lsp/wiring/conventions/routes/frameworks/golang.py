@@ -19,12 +19,13 @@ from rlm_lsp.wiring.conventions.routes.arguments import (
 )
 from rlm_lsp.wiring.conventions.routes.handlers import target_of
 from rlm_lsp.wiring.conventions.routes.model import Mount, Route
-from rlm_lsp.wiring.conventions.routes.mounts import RouterFramework
+from rlm_lsp.wiring.conventions.routes.mounts import UNKNOWN_MOUNT, RouterFramework
 from rlm_lsp.wiring.conventions.routes.patterns import VERBS
 from rlm_lsp.wiring.reading import receiver_of
 
 _HANDLES = ("Handle", "HandleFunc", "Handler", "HandlerFunc", "Method", "MethodFunc", "Any", "All", "Add", "Match")
 _REGISTERS = (*VERBS, *map(str.title, VERBS), *_HANDLES)
+_OWN_REGISTER = re.compile(r"[rR](?:egister|oute)")
 
 
 class GoRouters(RouterFramework):
@@ -32,7 +33,7 @@ class GoRouters(RouterFramework):
     words = ("http", "gin", "echo", "chi", "mux", "fiber", "httprouter")
     marker = (
         rf"\.(?:{'|'.join(_REGISTERS)})\(\s*(?:[\w.]+\s*[,+]\s*|\"\w+\",\s*)?[\"`](?:[A-Z]+ +)?(?:/|\",)"
-        r"|\.(?:Handler?Func|GET|POST)\("
+        r"|\.(?:Handler?Func|GET|POST)\(|[rR](?:egister|oute)\w*\(\s*(?:http\.Method\w+|\"[A-Z]+\"),\s*\"/"
     )
     mounting = ("Mount", "Route", "Group", "Handle", "Handler")
     grouping = ("Group", "PathPrefix", "Path", "Route")
@@ -57,6 +58,7 @@ class GoRouters(RouterFramework):
         is_echo = b"labstack/echo" in file.code or any(
             "labstack/echo" in node.text for node in file.nodes_of_kind("import")
         )
+        yield from self._registered_by_own_function(file)
         for call in calls_named(file, _REGISTERS):
             router, given, name = receiver_of(call), positional(call), call.callee.text
             verbs = verb_named(name)
@@ -92,6 +94,13 @@ class GoRouters(RouterFramework):
                     yield Route(
                         verb_named(verb.strip()) or verbs, own, call, target_of(self.resolver, handler), route_name
                     )
+
+    def _registered_by_own_function(self, file: File) -> Iterator[Route]:
+        """As in `register(http.MethodPost, "/crates", create)`."""
+        for call in (call for call in file.nodes_of_kind("call") if _OWN_REGISTER.search(call.callee.text)):
+            given = positional(call)
+            if len(given) == 3 and string(given[1]).startswith("/") and (verbs := verbs_in(given[0])):
+                yield Route(verbs, UNKNOWN_MOUNT.then(string(given[1])), call, target_of(self.resolver, given[2]))
 
     def _is_value(self, node: Node) -> bool:
         """As a client's `Post` is given, where a router's has a handler."""
