@@ -62,10 +62,14 @@ def find_chains(
     def is_over() -> bool:
         return bool(cancelled and cancelled.is_set()) or not SECONDS.allows(int(time.thread_time() - started))
 
+    def is_half_over() -> bool:
+        """The climb only steers, so it must leave time for the walk."""
+        return is_over() or time.thread_time() - started > SECONDS.most / 2
+
     with collecting(pass_up=False) as cuts:
         climb = Climb(program, [*ends, *(definition for group in via for definition in group)])
         for number, size in enumerate(rounds):
-            climb.extend(size.climbed, is_over)
+            climb.extend(size.climbed, is_half_over)
             walk = Walk(program, ends, via, climb, longest, is_over)
             found = walk.run(starts, size.strays)
             if is_over() or (walk.is_complete and (found or climb.is_complete)):

@@ -14,6 +14,7 @@ from rlm_lsp.wiring.entries import links_to_entry
 from rlm_lsp.wiring.frames import Link
 from rlm_lsp.wiring.graph import mentions_around, mentions_of
 from rlm_lsp.wiring.guesses import MAX_GUESSES, likeness
+from rlm_lsp.wiring.reading import function_in
 from rlm_lsp.wiring.stores import doubtful_uses_of, uses_of, uses_when_given
 
 MAX_BYTES = 2_500_000
@@ -81,7 +82,7 @@ class Climb:
     def _note_functions(self, definition: Definition) -> None:
         for region in regions_of(self._program, definition):
             function = _declared(region)
-            is_function = function and _function_of(function).kind in FUNCTION_KINDS
+            is_function = function and function_in(function).kind in FUNCTION_KINDS
             if function and is_function and (is_member(function) or not function.scope.function):
                 self.functions.setdefault(function.name, []).append(function)
 
@@ -100,7 +101,7 @@ class Climb:
             for use in (use for use in uses_of(program, declared) if not _is_import(use)):
                 yield use
                 if not use.call and (key := _key_under(use)):
-                    self.functions.setdefault(key, []).append(_function_of(declared))
+                    self.functions.setdefault(key, []).append(function_in(declared))
                 yield from self._readers(use) if not use.call else ()
                 is_selected = any(holder.kind == "arm" for holder in use.ancestors())
                 yield from filter(None, (it.node for it in mentions_around(program, use))) if is_selected else ()
@@ -153,10 +154,6 @@ def _key_under(value: Node) -> str:
         if target and target is not value and target.kind in ("labeled", "member") and not target.call
         else ""
     )
-
-
-def _function_of(declared: Declaration) -> Declaration:
-    return (declared.value and declared.kind in VARIABLE_KINDS and declared.value.declaration) or declared
 
 
 def _is_import(use: Node) -> bool:

@@ -18,7 +18,7 @@ from rlm_lsp.wiring.calls import STORED_DETOUR
 from rlm_lsp.wiring.frames import Frame, Link
 from rlm_lsp.wiring.graph import Cold, links_from, warm
 from rlm_lsp.wiring.keys import name_sent_by, names_beside, sending_strength
-from rlm_lsp.wiring.sites import awaits_user, is_in_other_arm, sites_in
+from rlm_lsp.wiring.sites import awaits_user, is_for_other_method, is_in_other_arm, sites_in
 
 MAX_CHAINS = 3
 MAX_DOUBT = 6.0
@@ -190,6 +190,8 @@ class Walk:
 
     def follow(self, path: Path, links: list[Link]) -> None:
         is_sent = isinstance(path.step, Link) and path.step.kind == "queue"
+        if isinstance(path.step, Link) and path.step.kind == "route":
+            links = [link for link in links if not is_for_other_method(link.site, path.step.label)]
         best: dict[Frame, Link] = {}
         for link in sorted(links, key=lambda link: link.doubt + link.detour):
             best.setdefault(link.target, link)

@@ -5,7 +5,7 @@ from itertools import islice, takewhile
 
 from rlm_lsp.base.limits import Limit
 from rlm_lsp.ir.nodes import Declaration, File, Node
-from rlm_lsp.ir.vocabulary import TYPE_KINDS
+from rlm_lsp.ir.vocabulary import TYPE_KINDS, VARIABLE_KINDS
 from rlm_lsp.resolve.definitions import declarations_named
 from rlm_lsp.resolve.hierarchy import ancestors, owners, parts, upper_bounds
 from rlm_lsp.resolve.interface import Resolver
@@ -59,6 +59,11 @@ def elements(node: Node | None) -> list[Node]:
 
 def receiver_of(call: Node) -> Node | None:
     return call.callee.children[0] if call.kind == "call" and call.callee.kind == "member" else None
+
+
+def function_in(declared: Declaration) -> Declaration:
+    """The function that a variable or an object's entry is given. Anything else stands for itself."""
+    return (declared.value and declared.kind in VARIABLE_KINDS and declared.value.declaration) or declared
 
 
 def origin_of(resolver: Resolver, node: Node) -> Node:

@@ -20,6 +20,7 @@ GUARD_BYTES = 400
 MAX_SPELT_KEYS = 2
 MAX_PLAIN_CHARS = 7
 
+_METHODS = frozenset({"GET", "POST", "PUT", "PATCH", "DELETE"})
 _GESTURE = re.compile(r"on(?:Click|Press|Key|Mouse|Drop|Submit|Confirm)")
 _FAILURE = re.compile(r"(?i)err(?:or|no)?(?![a-z])|error|exception|fail|invalid|fatal|panic|abort")
 
@@ -134,6 +135,24 @@ def is_in_other_arm(node: Node, earlier: Iterable[Node], is_sent: bool) -> bool:
         if any(region.start <= it.start < region.end for it in region.file.nodes_with_text(key))
     }
     return (is_sent or 0 < len(spelt) <= MAX_SPELT_KEYS) and spelt.isdisjoint(own)
+
+
+def is_for_other_method(node: Node, request: str) -> bool:
+    """Whether it is in a branch such as `if (request.method === "PUT")` that a request like `GET /crates` skips."""
+    method = request.partition(" ")[0]
+    for branch in node.ancestors() if method in _METHODS else ():
+        if named := _METHODS.intersection(value.text for value in _values_selecting(branch)):
+            return method not in named
+    return False
+
+
+def _values_selecting(branch: Node) -> tuple[Node, ...]:
+    """An arm's tests, or both sides of the `==` before the body of an `if`."""
+    if branch.kind == "arm":
+        return branch.children[:-1]
+    siblings = branch.parent.children if branch.parent and branch.parent.kind == "if" else ()
+    test = siblings[position - 1] if siblings and (position := siblings.index(branch)) % 2 else None
+    return test.children if test and test.text == "==" else ()
 
 
 def _keys_of(arm: Node) -> list[str]:

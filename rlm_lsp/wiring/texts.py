@@ -1,10 +1,10 @@
 """Strings that are put together from parts, with a hole for each part that is not known."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import islice, product
 
-from rlm_lsp.ir.nodes import Declaration, Node
+from rlm_lsp.ir.nodes import Declaration, File, Node
 from rlm_lsp.wiring.frames import HOLE, Text, Tokens
 
 MAX_TEXTS = 8
@@ -35,12 +35,18 @@ def appended(before: Tokens, given: Tokens) -> Tokens:
     return _known(map("".join, product(reversed(texts_in(before)), texts_in(given) or [HOLE])))
 
 
-def appended_to(variable: Declaration) -> Iterator[Node]:
+def appended_to(variable: Declaration) -> list[Node]:
     """A local's targets in statements such as `url += action`."""
     function = variable.scope.function if variable.kind == "variable" else None
-    for word in variable.file.nodes_with_text(variable.name) if function else ():
-        if word.is_assigned and word.parent and word.parent.text in APPENDS and word.scope.function is function:
-            yield word
+    return variable.file.derived(_appended, variable.name).get(function, []) if function else []
+
+
+def _appended(file: File, name: str) -> dict[Declaration | None, list[Node]]:
+    found: dict[Declaration | None, list[Node]] = {}
+    for word in file.nodes_with_text(name):
+        if word.is_assigned and word.parent and word.parent.text in APPENDS:
+            found.setdefault(word.scope.function, []).append(word)
+    return found
 
 
 def is_run(statement: Node, variable: Declaration, is_given: Mapping[Declaration, bool]) -> bool | None:

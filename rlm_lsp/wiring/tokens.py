@@ -11,7 +11,7 @@ from rlm_lsp.ir.nodes import Declaration, Node
 from rlm_lsp.ir.vocabulary import FUNCTION_KINDS, TYPE_KINDS
 from rlm_lsp.resolve.hierarchy import derives, is_member, owners, upper_bounds
 from rlm_lsp.resolve.infer.calls import returned_by
-from rlm_lsp.resolve.infer.declarations import assignments_to
+from rlm_lsp.resolve.infer.declarations import assigned_names, assignments_to
 from rlm_lsp.resolve.interface import Lookup, Resolver
 from rlm_lsp.resolve.members import inherited_member
 from rlm_lsp.resolve.memo import memoized
@@ -293,8 +293,8 @@ class _Evaluation:
         yield from sorted({*plain, *appended_to(variable)}, key=lambda target: target.start)[:MAX_BOUND]
         receiver = frame.receiver
         if variable.kind == "field" and receiver and receiver.file is not variable.file:
-            words = receiver.file.words_in((receiver.node.start, receiver.node.end))
-            yield from (word for word in words if word.text == variable.name and word.is_assigned)
+            targets = receiver.file.derived(assigned_names).get(variable.name, ())
+            yield from (target for target in targets if receiver.node.start <= target.start < receiver.node.end)
 
     def _stored(self, store: stores.Store, home: Frame) -> Tokens:
         function = store.value.scope.function
@@ -397,15 +397,21 @@ class _Evaluation:
 
     def entries(self, holders: Tokens, name: str) -> Tokens:
         found = []
-        for holder in (token for token in holders if isinstance(token, Built)):
+        for holder in (token for token in self._with_spread(holders) if isinstance(token, Built)):
             for entry in holder.frame.region.children:
                 if label_of(entry) == name and entry.children:
                     found.append(self.of(entry.children[-1], holder.frame))
                 elif entry.kind == "define" and entry.text == name:
                     found.append(self.of(entry, holder.frame))
-                elif entry.kind == "spread":
-                    found.append(self.entries(self._all(entry.children, holder.frame), name))
         return _join(found)
+
+    def _with_spread(self, containers: Tokens) -> list[Token]:
+        """With those that are spread into them, each once: `options = {...options}` holds itself."""
+        found = list(containers)
+        for frame in (token.frame for token in found if isinstance(token, Built)):
+            spreads = (part for entry in frame.region.children if entry.kind == "spread" for part in entry.children)
+            found += [token for token in self._all(spreads, frame) if token not in found]
+        return found
 
     def contents(self, containers: Tokens, keys: Tokens) -> Tokens:
         """Known keys pick their own entries."""
@@ -414,7 +420,7 @@ class _Evaluation:
         }
         wanted |= {key for key in keys if isinstance(key, Constant) and not key.declaration.name.islower()}
         found = []
-        for item in (item for container in containers for item in self._items(container)):
+        for item in (item for container in self._with_spread(containers) for item in self._items(container)):
             if not wanted or not item.keys or not wanted.isdisjoint(item.keys):
                 found.append(self.of(item.frame.region, item.frame))
         # A library's collection is not told from what it was made of.
@@ -430,11 +436,9 @@ class _Evaluation:
             return
         frame = container.frame
         for entry in frame.region.arguments if frame.region.kind in ("new", "call") else frame.region.children:
-            if entry.kind == "spread":
-                yield from (item for inner in self._all(entry.children, frame) for item in self._items(inner))
-            elif entry.kind == "pair":
+            if entry.kind == "pair":
                 yield Item(tokens_of(self._resolver, entry.children[0], frame), frame.at(entry.children[-1]))
-            else:
+            elif entry.kind != "spread":
                 yield Item(
                     (Text(entry.text),) if entry.kind in ("labeled", "define") and entry.text else (), frame.at(entry)
                 )

@@ -11,7 +11,7 @@ from rlm_lsp.languages.rust import impls, inference
 from rlm_lsp.languages.rust.lower_expressions import PATTERN
 from rlm_lsp.languages.rust.modules import STANDARD_CRATES, Modules, module_around, module_of
 from rlm_lsp.resolve.definitions import declarations_of
-from rlm_lsp.resolve.hierarchy import is_member
+from rlm_lsp.resolve.hierarchy import is_member, upper_bounds
 from rlm_lsp.resolve.interface import Language, Lookup, Resolver
 from rlm_lsp.resolve.members import follow_aliases, member_of
 from rlm_lsp.resolve.memo import memoized, recursive
@@ -37,6 +37,7 @@ from rlm_lsp.resolve.values import (
     candidates_in,
     doubted,
     merged,
+    union,
 )
 
 _ALWAYS_IN_VIEW = """bool char f32 f64 i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize AsMut Clone Copy
@@ -181,6 +182,12 @@ class Rust(Language):
     def parts_of(self, type_: Declaration) -> list[Declaration]:
         return list(impls.blocks_for(self.resolver, type_)) if type_.kind in TYPE_KINDS else []
 
+    def _without_generic_bounds(self, value: Value) -> Values:
+        """A bound such as that of `T: Sink<T>` would lead back to its variable without end."""
+        bounds = upper_bounds(self.resolver, (value,)) if isinstance(value, TypeVariable | SelfType) else ()
+        plain = tuple(bound for bound in bounds if not (isinstance(bound, ExternalInstance) and bound.arguments))
+        return (value,) if len(plain) == len(bounds) else plain
+
     def refine_member(self, receiver: Value, lookup: Lookup, found: Resolution) -> Resolution:
         candidates = candidates_in(found)
         if isinstance(receiver, Instance) and (fields := self._variant_fields(receiver, lookup)):
@@ -190,7 +197,8 @@ class Rust(Language):
         if isinstance(receiver, ExternalInstance) and receiver.arguments:
             # A library's generic type may dereference to its argument.
             wrapped = inference.wrapped_by((receiver,))
-            behind = candidates_in(member_of(self.resolver, wrapped or receiver.arguments[0], lookup))
+            targets = union(map(self._without_generic_bounds, wrapped or receiver.arguments[0]))
+            behind = candidates_in(member_of(self.resolver, targets, lookup))
             found = tuple(behind) if behind and wrapped else merged([doubted(behind), found])
         is_open = isinstance(receiver, Instance | Class | Foreign | TypeVariable | Unknown)
         if is_found(found) or not lookup.node or not is_open:

@@ -12,6 +12,7 @@ from rlm_lsp.wiring.calls import among
 from rlm_lsp.wiring.convention import Convention
 from rlm_lsp.wiring.frames import HOLE, Frame, Link, Mention, Text
 from rlm_lsp.wiring.keys import keys_sent, places_of, sending_strength
+from rlm_lsp.wiring.reading import function_in
 from rlm_lsp.wiring.tokens import is_own_receiver, texts_of
 
 MAX_NAMESAKES = 12
@@ -46,14 +47,13 @@ class Reflection(Convention):
                 yield Link("string", call, Frame(function.node), label=text.replace(HOLE, "*"), doubt=doubt)
 
     def mentions_of(self, declaration: Declaration) -> Iterator[Mention]:
-        if declaration.kind == "function" and _is_distinctive(declaration.name):
+        function = function_in(declaration)
+        if function.kind == "function" and _is_distinctive(declaration.name):
             for place in places_of(self.resolver, Text(declaration.name)):
                 call = next(
                     (node for _, node in zip(range(2), place.ancestors(), strict=False) if node.kind == "call"), None
                 )
-                if call and any(
-                    link.target.region is declaration.node for link in self.links_of_call(call, Frame(call))
-                ):
+                if call and any(link.target.region is function.node for link in self.links_of_call(call, Frame(call))):
                     yield Mention.at("string", place)
 
     @memoized
@@ -65,9 +65,9 @@ class Reflection(Convention):
         named = declarations_named(self.resolver, path[1], paths) if len(paths) <= MAX_NAMESAKES else []
         qualifiers = re.findall(r"\w+", text[: path.start(1)])[-1:]
         return [
-            found
+            function_in(found)
             for found in named
-            if found.kind == "function"
+            if function_in(found).kind == "function"
             and set(qualifiers) <= set(re.findall(r"\w+", f"{found.file.path} {found.parent and found.parent.name}"))
         ]
 

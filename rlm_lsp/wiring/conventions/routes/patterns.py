@@ -16,7 +16,7 @@ VERBS = ("GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS")
 
 _PARAMETER = re.compile(
     r"\{(?P<braced>(?:[^{}]|\{[^{}]*\})*)\}|<(?P<angled>[^<>]*)>"
-    r"|(?<![\w}>]):(?P<colon>[A-Za-z_]\w*(?:\([^()]*\)|\{[^{}]*\}|<[^<>]*>)?[?*+]*)|(?P<star>\*+\w*)"
+    r"|(?<![\w}>:]):(?P<colon>[A-Za-z_]\w*(?:\([^()]*\)|\{[^{}]*\}|<[^<>]*>)?[?*+]*)|(?P<star>\*+\w*)"
 )
 _TAKES_REST = re.compile(r"^\*|^path:|:path$|\.\.$|\.[*+]|[*+]\??$(?<![\]d)w][*+])")
 _GENERIC = re.compile(r"(?i)_?api|rest|v\d[\d.]*|v?<\w*(?:version|locale|lang)\w*\??>|v\0")
