@@ -34,7 +34,7 @@ def _entry_holding(region: Node) -> Node | None:
     """`seal` in `router({seal: procedure.mutation(() => …)})`."""
     for node in filter(_is_lambda, (region, *region.ancestors())):
         call = node.parent
-        entry = call.parent if call and call.kind == "call" and call.children[-1] is node else None
+        entry = call.parent if call and call.kind == "call" and node in call.arguments[-1:] else None
         if entry and entry.kind == "labeled" and entry.text:
             return entry
     return None

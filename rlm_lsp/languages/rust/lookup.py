@@ -183,7 +183,7 @@ class Rust(Language):
         return list(impls.blocks_for(self.resolver, type_)) if type_.kind in TYPE_KINDS else []
 
     def _without_generic_bounds(self, value: Value) -> Values:
-        """A bound such as that of `T: Sink<T>` would lead back to its variable without end."""
+        """A bound such as that of `T: Add<T>` would lead back to its variable without end."""
         bounds = upper_bounds(self.resolver, (value,)) if isinstance(value, TypeVariable | SelfType) else ()
         plain = tuple(bound for bound in bounds if not (isinstance(bound, ExternalInstance) and bound.arguments))
         return (value,) if len(plain) == len(bounds) else plain
