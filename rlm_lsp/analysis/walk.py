@@ -1,6 +1,7 @@
 """One search forward through frames, cheapest first, steered by a climb from the end."""
 
 import heapq
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from itertools import count, islice
@@ -16,7 +17,7 @@ from rlm_lsp.syntax.outline import TYPE_KINDS
 from rlm_lsp.syntax.words import terms_of
 from rlm_lsp.wiring.calls import STORED_DETOUR
 from rlm_lsp.wiring.frames import Frame, Link
-from rlm_lsp.wiring.graph import Cold, links_from, warm
+from rlm_lsp.wiring.graph import Cold, links_around, links_from, warm
 from rlm_lsp.wiring.keys import name_sent_by, names_beside, sending_strength
 from rlm_lsp.wiring.sites import awaits_user, is_for_other_method, is_in_other_arm, sites_in
 
@@ -33,6 +34,8 @@ MAX_DISPATCHERS = 3
 """How many functions may stand between a sender and the call of its listeners."""
 LOOSE_FRAMES = 80
 """How many of the nearest are searched for loose ends."""
+
+_NEXT = re.compile(r"\$?next(?:\.ServeHTTP|\.handle)?|\w+\.Next|call_next")
 
 
 class Edge(NamedTuple):
@@ -149,6 +152,7 @@ class Walk:
     def _start_at(self, start: Definition) -> None:
         for region in regions_of(self._program, start):
             self._push(path := Path(Frame(region), start, passed=self._groups_of(start)))
+            self.follow(path, list(self._links_to_guarded(region)))
             is_idle = not links_from(self._program, path.frame, True).known
             is_type = start.symbol.kind in TYPE_KINDS | {"component"}
             for call in first_steps(self._program, start, Calls([], [])) if is_idle or is_type else ():
@@ -165,6 +169,15 @@ class Walk:
                             path.passed | self._groups_of(call.callee),
                         )
                     )
+
+    def _links_to_guarded(self, start: Node) -> Iterator[Link]:
+        """A flow that starts in a middleware goes on, at its `next()`, in the handlers that it stands before."""
+        calls = (site.node for site in sites_in(start) if site.node.kind == "call")
+        onward = next((call for call in calls if _NEXT.fullmatch(call.callee.source)), None)
+        for region in (it for rung in self._climb.rungs for it in regions_of(self._program, rung)) if onward else ():
+            for link in links_around(self._program, Frame(region)):
+                if onward and link.kind == "middleware" and link.target.region in (start, *start.ancestors()):
+                    yield link._replace(site=onward, target=Frame(region))
 
     def _is_end(self, definition: Definition) -> bool:
         """A class is reached by any of its methods, and a function by a handler that is written in it."""

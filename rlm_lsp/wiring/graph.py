@@ -47,8 +47,7 @@ def links_from(resolver: Resolver, frame: Frame, is_wired: bool = True) -> Links
     """In the order of the source. Without `is_wired`, conventions are not asked."""
     found, region = Links([], []), frame.region
     conventions = conventions_for(resolver, region.file) if is_wired else []
-    if region.kind == "define" and region.declaration:
-        found.known.extend(link for it in conventions for link in it.links_around(region.declaration, frame))
+    found.known.extend(links_around(resolver, frame) if is_wired else ())
     for site in sites_in(region):
         if not is_reached(resolver, site, frame):
             continue
@@ -62,6 +61,12 @@ def links_from(resolver: Resolver, frame: Frame, is_wired: bool = True) -> Links
         detour = site.detour + (calls.handing_detour(resolver, site.closure.node) if site.closure and links else 0)
         found.known.extend(link._replace(detour=link.detour + max(detour, _aside(link))) for link in links)
     return found
+
+
+def links_around(resolver: Resolver, frame: Frame) -> list[Link]:
+    function = frame.region.declaration if frame.region.kind == "define" else None
+    conventions = conventions_for(resolver, frame.region.file)
+    return [link for it in conventions for link in it.links_around(function, frame)] if function else []
 
 
 def _reconciled(plain: list[Link], wired: list[Link]) -> list[Link]:

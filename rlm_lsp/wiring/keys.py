@@ -88,7 +88,7 @@ def keys_sent(resolver: Resolver, call: Node, frame: Frame) -> list[Key]:
             it for it in tokens if argument is call.arguments[0] or not isinstance(it, Text) or _is_distinctive(it)
         )
         for built in (token for token in tokens if isinstance(token, Built)):
-            is_new = is_sure and built.frame.region is argument
+            is_new = is_sure and (built.frame.region is argument or "mediator" in callee.source.lower())
             found += [Type(built.type)] if built.type and (is_new or is_message(built.type)) else []
             found += _discriminators(resolver, built)
         if not tokens and argument.kind in ("name", "member", "call"):
@@ -142,7 +142,7 @@ def is_message(declared: Declaration) -> bool:
     """By its own name, its folder or its bases."""
     names = [
         declared.name.removesuffix("Type").removesuffix("Kind"),
-        *(base.source.partition("<")[0] for base in declared.bases),
+        *(re.split(r"[<(]", base.source)[0] for base in declared.bases),
     ]
     return any(map(MESSAGE.search, names)) or bool(re.search(r"(?i)/(?:events?|jobs?|signals?)\b", declared.file.path))
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice, takewhile
 from typing import NamedTuple
 
 from rlm_lsp.ir.nodes import Declaration, Node
@@ -38,6 +39,7 @@ _BUILT_IN_EVENTS = re.compile(
 _HANDLER = re.compile(
     r"(?i)_*(?:handle|on|process|execute|exec|consume|receive|listen|invoke|perform|run|call|apply|work)"
 )
+_INHERITED = ["run", "handle", "perform", "Handle", "HandleAsync", "Consume", "Execute"]
 _CARRIES = ("labeled", "list", "tuple", "cast", "other", "generic", "type_of", "spread")
 
 
@@ -127,8 +129,19 @@ def _beside(resolver: Resolver, key: Key, place: Node, node: Node, holder: Node)
     others = [other for other in (call.arguments if call else holder.children) if other is not node][:12]
     others += (given for other in others[:] if is_subscribing for given in _passed_as(resolver, other))
     tokens = tuple(token for other in others for token in tokens_of(resolver, other))
+    if call and call.callee.text.lower() == "subscribe" and not any(isinstance(it, Callback) for it in tokens):
+        yield from (Server("event", Frame(reader), place, 0.3) for reader in _readers_of(resolver, call))
     wanted = tuple(token for token in tokens if isinstance(token, Callback) or is_subscribing)
     yield from _running(resolver, wanted, "event" if call else "table", place, 0.2 if is_subscribing else 1.0, key)
+
+
+def _readers_of(resolver: Resolver, subscription: Node) -> Iterator[Node]:
+    """After `news := bus.Subscribe(SEALED)`, the loops and the spawned functions that are given `news`."""
+    holders = (node.declaration for node in islice(subscription.ancestors(), 3))
+    variable = next((it for it in holders if it and it.kind == "variable" and it.scope.function), None)
+    for use in uses_of(resolver, variable) if variable else ():
+        around = takewhile(lambda node: node.start > subscription.start, use.ancestors())
+        yield from list(around)[-1:]
 
 
 def _passed_as(resolver: Resolver, listener: Node) -> list[Node]:
@@ -185,7 +198,7 @@ def handlers_in(resolver: Resolver, type_: Declaration) -> list[Callback]:
     """The methods by which a job, a listener or a command is run."""
     names = [method.name for method in methods(resolver, type_) if "private" not in method.flags]
     exact = list(filter(is_handler_name, names))
-    chosen = exact or [name for name in names if _HANDLER.match(name)][:3] or ["run", "handle", "perform"]
+    chosen = exact or [name for name in names if _HANDLER.match(name)][:3] or _INHERITED
     found = (callback for name in dict.fromkeys(chosen) for callback in method_of(resolver, type_, name))
     return [callback for callback in found if callback.function.kind in FUNCTION_KINDS]
 

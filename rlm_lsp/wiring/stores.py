@@ -149,7 +149,10 @@ def _by_position(resolver: Resolver, field: Declaration) -> list[Node]:
 def _initialisers(resolver: Resolver, record: Declaration) -> dict[Declaration, list[Node]]:
     fields = record.inner.of_kind("field") if record.inner else []
     found: dict[Declaration, list[Node]] = {}
-    for initial in dict.fromkeys(filter(None, map(_initial_at, uses_of(resolver, record)))):
+    uses = uses_of(resolver, record)
+    holders = (node.parent.declaration for node in (record.node, *uses) if node.parent)
+    aliased = (use for it in holders if it and it.kind == "alias" for use in uses_of(resolver, it))
+    for initial in dict.fromkeys(filter(None, map(_initial_at, (*uses, *aliased)))):
         for node in initial.walk():
             if node.kind == "labeled" and not node.word:
                 for meant in candidates_in(resolver.resolve(node)):
@@ -159,7 +162,16 @@ def _initialisers(resolver: Resolver, record: Declaration) -> dict[Declaration, 
                     fields, node.arguments if node.arguments[0].kind != "labeled" else (), strict=False
                 ):
                     found.setdefault(field, []).append(given)
+            elif node.kind == "call" and node.callee.text.isupper():
+                # A macro may fill a row in any order, but only a function's field is ever called.
+                for field in fields:
+                    found.setdefault(field, []).extend(it for it in node.arguments if _names_function(resolver, it))
     return found
+
+
+def _names_function(resolver: Resolver, word: Node) -> bool:
+    named = candidates_in(resolver.resolve(word)) if word.kind == "name" else []
+    return any(it.declaration.kind == "function" for it in named)
 
 
 def _initial_at(use: Node) -> Node | None:

@@ -88,6 +88,9 @@ def text_of_call(call: Node, evaluate: Evaluate) -> Tokens:
         return formatted(arguments[0], arguments[1:], evaluate) if arguments else ()
     if callee.text in _JOINS and len(arguments) > 1:
         return concatenation(arguments, evaluate, "/")
+    if callee.text == "URL" and call.kind == "new" and arguments:
+        paths = texts_in(evaluate(arguments[0]))
+        return _known(path if "://" in path or not arguments[1:] else HOLE + path for path in paths)
     if callee.text == "concat" and receiver:
         return concatenation((receiver, *arguments), evaluate)
     return _known(texts_in(evaluate(receiver))) if receiver and _KEEPS_TEXT.fullmatch(callee.text) else ()

@@ -225,7 +225,7 @@ class _Evaluation:
     def _of_unknown_member(self, node: Node, holders: Tokens) -> Tokens:
         if node.text in ("class", "java", "name", "Name", "value", "__name__"):
             return tuple(token for token in holders if isinstance(token, Type | Constant))
-        if node.text == "second":  # Of an entry of C++'s maps.
+        if node.text in ("second", "href", "pathname"):  # Of an entry of C++'s maps, and of a URL.
             return holders
         types = (
             token.type if isinstance(token, Built) else token.declaration

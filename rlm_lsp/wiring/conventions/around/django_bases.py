@@ -84,7 +84,7 @@ class DjangoBases(Reversible):
         elif (
             receiver and verb in _BY_VERB and not any(found.is_certain for found in ours_in(self.resolver, call.callee))
         ):
-            is_own = receiver.source in ("self", "super()")
+            is_own = receiver.source == "self" or receiver.source.startswith("super(")
             if not is_own and _BY_VERB[verb][0].base == _VIEW:
                 return
             find = type_around if is_own else serializers_in

@@ -30,7 +30,8 @@ from rlm_lsp.wiring.conventions.routes.arguments import (
 from rlm_lsp.wiring.conventions.routes.markup import stated_in_markup
 from rlm_lsp.wiring.conventions.routes.model import Route
 from rlm_lsp.wiring.conventions.routes.patterns import VERBS, joined, url_of, words_of
-from rlm_lsp.wiring.frames import HOLE, Built, Callback, Frame
+from rlm_lsp.wiring.frames import HOLE, Built, Callback, Frame, Text
+from rlm_lsp.wiring.keys import places_of
 from rlm_lsp.wiring.reading import receiver_of
 from rlm_lsp.wiring.texts import concatenation, texts_in
 from rlm_lsp.wiring.tokens import enter, entry_of, texts_of, tokens_of
@@ -52,6 +53,7 @@ _REQUESTS = re.compile(
 _CLIENTS = re.compile(r"(?i)http|api|client|axios|request|fetch|ajax|agent|rest|^(?:\$|jquery|ky|got|xhr)$")
 _NOT_CLIENTS = re.compile(r"(?i)router$|cache|redis|storage|headers|params|cookies|^(?:fs|os|window|map|path)$")
 _URL_OPTIONS = ("url", "path", "uri", "endpoint")
+_NAME_OPTIONS = ("alias", "operationId", "name")
 _GETS = re.compile(r"(?i)fetch|websocket|eventsource|useswr|visit")
 
 
@@ -102,10 +104,14 @@ def _reached(resolver: Resolver, request: Request) -> list[Reached]:
 
 
 def requests_of(resolver: Resolver, call: Node, frame: Frame, depth: int = 0) -> list[Request]:
-    if call.kind not in ("call", "new") or len(call.children) < 2:
+    if call.kind not in ("call", "new") or not call.children:
         return []
     name, receiver = call.callee.text, receiver_of(call)
     is_named_so = bool(_BY_VERB.fullmatch(name) or _REQUESTS.fullmatch(name))
+    if receiver and not is_named_so and _CLIENTS.search(name_of(receiver)) and (rows := _described(resolver, call)):
+        return rows
+    if not call.arguments:
+        return []
     if not (is_named_so or (depth and call.kind == "call") or any(map(_spells_path, call.arguments[:3]))):
         return []
     if (receiver and _NOT_CLIENTS.search(name_of(receiver))) or decorated_by(call):
@@ -129,6 +135,20 @@ def requests_of(resolver: Resolver, call: Node, frame: Frame, depth: int = 0) ->
     if passed := [it for it in inner if any(not spelt.isdisjoint(words_of(url)) for url in it.urls)]:
         return [request._replace(method=own.method or request.method) for request in passed]
     return [own] if is_named_so or is_by_client else []
+
+
+def _described(resolver: Resolver, call: Node) -> list[Request]:
+    """For a client that is made from a table with rows such as `{method: "put", path: "/crates", alias: "seal"}`."""
+    if resolver.family_at(call.file.path) != "ecmascript" or ours_in(resolver, call.callee):
+        return []
+    entries = (place.parent for place in places_of(resolver, Text(call.callee.text)))
+    rows = [entry.parent for entry in entries if entry and entry.parent and entry.text in _NAME_OPTIONS]
+    return [
+        Request(verb, (url,))
+        for row in rows
+        if (path := option(row, *_URL_OPTIONS)) and (url := url_of(HOLE + string(path)))
+        for verb in verbs_in(option(row, "method"))
+    ]
 
 
 def _spells_path(node: Node) -> bool:
@@ -232,7 +252,7 @@ def _parts(text: Node) -> list[Node]:
 
 
 def _wrapped_texts(resolver: Resolver, node: Node, frame: Frame) -> list[str]:
-    """From within `new URL(path, base)`, `encodeURI(path)` or a builder that can't be evaluated."""
+    """From within `encodeURI(path)`, or a builder that can't be evaluated."""
     made = [it.frame.region for it in tokens_of(resolver, node, frame) if isinstance(it, Built)] or [
         _origin(resolver, node)
     ]

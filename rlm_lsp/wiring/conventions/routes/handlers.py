@@ -72,7 +72,8 @@ def _frames_of_call(resolver: Resolver, call: Node, methods: Iterable[str], dept
         return served
     last_first = positional(call)[::-1]
     for given in sorted(last_first, key=lambda node: not _is_function(resolver, node)):
-        if given.kind != "string" and (wrapped := frames_of(resolver, given, methods, depth + 1)):
+        wrapped = frames_of(resolver, given, methods, depth + 1) if given.kind != "string" else []
+        if wrapped and (len(last_first) == 1 or not all(_wraps_handler(frame.region) for frame in wrapped)):
             return wrapped
     called = frames_of(resolver, call.callee, methods, depth + 1) if call.callee.kind in ("name", "member") else []
     return [frame for frame in called if _may_make_handler(frame.region)]
@@ -80,6 +81,12 @@ def _frames_of_call(resolver: Resolver, call: Node, methods: Iterable[str], dept
 
 def _is_function(resolver: Resolver, node: Node) -> bool:
     return is_lambda(node) or any(found.declaration.kind == "function" for found in ours_in(resolver, node))
+
+
+def _wraps_handler(function: Node) -> bool:
+    """As the middleware in `chain(show, logged)` does."""
+    parameters = function.declaration.parameters if function.declaration else []
+    return any(it.name == "next" and it.type and "Handler" in it.type.source for it in parameters[-1:])
 
 
 def _may_make_handler(factory: Node) -> bool:
