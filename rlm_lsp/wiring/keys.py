@@ -17,7 +17,7 @@ from rlm_lsp.resolve.interface import Resolver
 from rlm_lsp.resolve.memo import memoized
 from rlm_lsp.resolve.values import Instance
 from rlm_lsp.wiring.frames import Built, Callback, Constant, Frame, Text, Token, Tokens, Type
-from rlm_lsp.wiring.reading import origin_of, positional, types_named
+from rlm_lsp.wiring.reading import marks_of, origin_of, positional, types_named
 from rlm_lsp.wiring.stores import source_holding, uses_of
 from rlm_lsp.wiring.texts import label_of
 from rlm_lsp.wiring.tokens import tokens_of
@@ -91,6 +91,7 @@ def keys_sent(resolver: Resolver, call: Node, frame: Frame) -> list[Key]:
             is_new = is_sure and (built.frame.region is argument or "mediator" in callee.source.lower())
             found += [Type(built.type)] if built.type and (is_new or is_message(built.type)) else []
             found += _discriminators(resolver, built)
+        found += _qualifiers_of(resolver, argument) if is_sure else ()
         if not tokens and argument.kind in ("name", "member", "call"):
             held = (value.type for value in resolver.infer(argument) if isinstance(value, Instance))
             found += (Type(type_) for type_ in held if type_.kind == "class" and MESSAGE.search(type_.name))
@@ -103,6 +104,14 @@ def keys_sent(resolver: Resolver, call: Node, frame: Frame) -> list[Key]:
         )
     keys = filter(None, map(as_key, found))
     return list(dict.fromkeys(key for key in keys if is_sure or _is_distinctive(key)))
+
+
+def _qualifiers_of(resolver: Resolver, argument: Node) -> Tokens:
+    """The name of the bean that a field is injected with, as in `@Qualifier("sealing") JobDetail job`."""
+    is_injectable = argument.kind in ("name", "member") and resolver.family_at(argument.file.path) == "jvm"
+    injected = argument.file.declarations_named(argument.text) if is_injectable else ()
+    marks = (mark for declared in injected for mark in marks_of(declared, "Qualifier", "Named"))
+    return tuple(token for mark in marks for name in positional(mark) for token in tokens_of(resolver, name))
 
 
 def name_of_handle(call: Node) -> Node | None:
@@ -132,7 +141,9 @@ def _discriminators(resolver: Resolver, built: Built) -> Iterator[Token]:
     made = built.frame.region
     for position, entry in enumerate(made.arguments[:8] if made.kind in ("call", "new") else made.children[:8]):
         label = label_of(entry) or ""
-        if DISCRIMINATOR.fullmatch(label) or (not label and not position and made.kind != "list"):
+        if (label and all(map(DISCRIMINATOR.fullmatch, words_of(label)))) or (
+            not label and not position and made.kind != "list"
+        ):
             for token in tokens_of(resolver, entry.children[-1] if label else entry, built.frame):
                 # An envelope is sent for the message in it.
                 yield Type(token.type) if isinstance(token, Built) and token.type and is_message(token.type) else token

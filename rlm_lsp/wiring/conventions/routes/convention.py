@@ -15,6 +15,7 @@ from rlm_lsp.wiring.conventions.routes.model import Route
 from rlm_lsp.wiring.conventions.routes.patterns import VERBS, url_of
 from rlm_lsp.wiring.conventions.routes.users import NAMED_USE, browser_requests_for, users_of
 from rlm_lsp.wiring.frames import Frame, Link, Mention, Text
+from rlm_lsp.wiring.stores import is_invoked
 
 MIDDLEWARE_DETOUR = 1.0
 WRAPPER_DETOUR = 1.0
@@ -42,7 +43,12 @@ class Routes(Convention):
     def links_around(self, function: Declaration, frame: Frame) -> Iterator[Link]:
         served = table.routes_served_by(self.resolver, function) if function.kind != "class" else []
         for place, named in dict.fromkeys(pair for it in served for pair in it.framework.middleware_of(it.route)):
-            for target in frames_of(self.resolver, named, GUARDING_METHODS):
+            for guard in frames_of(self.resolver, named, GUARDING_METHODS):
+                # The function that it was given is this handler, and not another route's.
+                given = guard.region.declaration.parameters if guard.region.declaration else []
+                target = Frame(
+                    guard.region, tuple((it, ()) for it in given if is_invoked(self.resolver, it)), guard.receiver
+                )
                 yield Link("middleware", function.node, target, wire=place, doubt=0.1, detour=MIDDLEWARE_DETOUR)
 
     def mentions_of(self, declaration: Declaration) -> Iterator[Mention]:

@@ -15,7 +15,7 @@ from rlm_lsp.wiring.conventions.routes.arguments import is_lambda, positional
 from rlm_lsp.wiring.conventions.routes.model import Handler, Target
 from rlm_lsp.wiring.frames import Callback, Frame
 from rlm_lsp.wiring.guesses import is_unresolved, namesakes_of
-from rlm_lsp.wiring.reading import receiver_of
+from rlm_lsp.wiring.reading import heirs_of, receiver_of
 from rlm_lsp.wiring.tokens import method_of, tokens_of
 
 SERVING_METHODS = ("ServeHTTP", "__invoke", "__call__")
@@ -52,16 +52,24 @@ def frames_of(resolver: Resolver, node: Node, methods: Iterable[str] = SERVING_M
         if declared.kind in FUNCTION_KINDS:
             bodies = overrides_of(resolver, candidate, is_source) if "abstract" in declared.flags else []
             found += [Frame(body.node) for body in bodies or [declared]]
-        elif declared.kind in VARIABLE_KINDS and declared.value:
-            inner = frames_of(resolver, declared.value, methods, depth + 1)
-            is_within = any(declared.node in frame.region.ancestors() for frame in inner)
-            found += [Frame(declared.node)] if is_within and declared.symbol else inner
+        for holder, value in _values_of(resolver, declared) if declared.kind in VARIABLE_KINDS else ():
+            inner = frames_of(resolver, value, methods, depth + 1)
+            is_within = any(holder.node in frame.region.ancestors() for frame in inner)
+            found += [Frame(holder.node)] if is_within and (holder.symbol or holder.kind == "field") else inner
     found = found or _methods_of(resolver, node, methods)
     found = found or [Frame(it.function.node) for it in tokens_of(resolver, node) if isinstance(it, Callback)]
     if not found and node.kind == "member" and is_unresolved(resolver, node):
         namesakes = namesakes_of(resolver, node) or []
         return [Frame(namesakes[0].node)] if len(namesakes) == 1 else []
     return found
+
+
+def _values_of(resolver: Resolver, variable: Declaration) -> list[tuple[Declaration, Node]]:
+    """Its own, or for an interface's field those that the classes give it."""
+    is_abstract = variable.parent and variable.parent.kind == "interface"
+    heirs = heirs_of(resolver, variable) if is_abstract else []
+    holders = [field for heir in heirs for field in heir.members(variable.name)] or [variable]
+    return [(holder, holder.value) for holder in holders if holder.value]
 
 
 def _frames_of_call(resolver: Resolver, call: Node, methods: Iterable[str], depth: int) -> list[Frame]:
