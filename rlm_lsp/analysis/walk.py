@@ -173,10 +173,12 @@ class Walk:
     def _links_to_guarded(self, start: Node) -> Iterator[Link]:
         """A flow that starts in a middleware goes on, at its `next()`, in the handlers that it stands before."""
         calls = (site.node for site in sites_in(start) if site.node.kind == "call")
-        onward = next((call for call in calls if _NEXT.fullmatch(call.callee.source)), None)
-        for region in (it for rung in self._climb.rungs for it in regions_of(self._program, rung)) if onward else ():
+        if not (onward := next((call for call in calls if _NEXT.fullmatch(call.callee.source)), None)):
+            return
+        guards = (start, *start.ancestors())
+        for region in (it for rung in self._climb.rungs for it in regions_of(self._program, rung)):
             for link in links_around(self._program, Frame(region)):
-                if onward and link.kind == "middleware" and link.target.region in (start, *start.ancestors()):
+                if link.kind == "middleware" and link.target.region in guards:
                     yield link._replace(site=onward, target=Frame(region))
 
     def _is_end(self, definition: Definition) -> bool:

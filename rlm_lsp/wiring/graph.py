@@ -157,8 +157,9 @@ def _by_name(links: list[Link]) -> list[Link]:
 
 def _links_of_word(resolver: Resolver, word: Node, frame: Frame) -> Iterator[Link]:
     """A property that is read or set, or a function that is handed on."""
+    is_argument = word.parent is not None and word.parent.kind in ("call", "new")
     if word.kind == "member" and not resolver.paths_defining(word.text):
-        is_given = word.parent is not None and word.parent.kind in ("call", "new") and _FUNCTION.search(word.text)
+        is_given = is_argument and _FUNCTION.search(word.text)
         held = (it for it in tokens_of(resolver, word, frame) if isinstance(it, Callback)) if is_given else ()
         detour = calls.handing_detour(resolver, word) if is_given else 0.0
         yield from (Link("callback", word, enter(resolver, it), detour=detour) for it in held)
@@ -172,7 +173,6 @@ def _links_of_word(resolver: Resolver, word: Node, frame: Frame) -> Iterator[Lin
     if accessors or word.is_assigned or not _is_handed_on(word):
         return
     detour = calls.handing_detour(resolver, word)
-    is_argument = word.parent is not None and word.parent.kind in ("call", "new")
     for candidate in candidates:
         declared = candidate.declaration
         if declared.kind in FUNCTION_KINDS:

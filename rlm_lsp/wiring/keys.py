@@ -141,9 +141,8 @@ def _discriminators(resolver: Resolver, built: Built) -> Iterator[Token]:
     made = built.frame.region
     for position, entry in enumerate(made.arguments[:8] if made.kind in ("call", "new") else made.children[:8]):
         label = label_of(entry) or ""
-        if (label and all(map(DISCRIMINATOR.fullmatch, words_of(label)))) or (
-            not label and not position and made.kind != "list"
-        ):
+        is_first = not position and made.kind != "list"
+        if all(map(DISCRIMINATOR.fullmatch, words_of(label))) if label else is_first:
             for token in tokens_of(resolver, entry.children[-1] if label else entry, built.frame):
                 # An envelope is sent for the message in it.
                 yield Type(token.type) if isinstance(token, Built) and token.type and is_message(token.type) else token
@@ -193,7 +192,7 @@ def name_sent_by(call: Node) -> str:
 
 
 def names_beside(resolver: Resolver, listener: Declaration) -> set[str]:
-    """The strings that a function is handed on with, as in `on("sealed", print_label)`. None if one is a pattern."""
+    """The strings that a function is handed on with, as in `on("sealed", print_label)`. Empty if one is a pattern."""
     handed = (use for use in uses_of(resolver, listener) if not use.call)
     calls = (call for use in handed for call in islice(use.ancestors(), 2) if call.kind == "call")
     names = {given.text for call in calls for given in call.arguments[:1] if given.kind == "string"}

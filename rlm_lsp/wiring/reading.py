@@ -66,9 +66,12 @@ def function_in(declared: Declaration) -> Declaration:
     return (declared.value and declared.kind in VARIABLE_KINDS and declared.value.declaration) or declared
 
 
-def origin_of(resolver: Resolver, node: Node) -> Node:
+def origin_of(resolver: Resolver, node: Node, only_local: bool = False) -> Node:
     """What a variable was first given, without the `await` or `?` around it. Any other expression is its own origin."""
-    held = (it.declaration for it in candidates_in(resolver.resolve(node))) if node.kind in ("name", "member") else ()
+    is_word = node.kind == "name" or (node.kind == "member" and not only_local)
+    held = [it.declaration for it in candidates_in(resolver.resolve(node))] if is_word else []
+    if only_local:
+        held = [it for it in held if it.kind == "variable" and it.scope.function]
     node = next((it.value for it in held if it.value and it.kind in ("variable", "field")), node)
     while node.kind in ("take", "operation") and len(node.children) == 1:
         node = node.children[0]

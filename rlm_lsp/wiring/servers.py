@@ -52,20 +52,24 @@ class Server(NamedTuple):
 
 @memoized
 def servers_of(resolver: Resolver, key: Key) -> list[Server]:
-    found = [server for node in places_of(resolver, key) for server in _servers_at(resolver, key, node)]
+    found = _own_servers(resolver, key)
     if isinstance(key, Text) and any(server.kind == "event" for server in found):
         found = [server for server in found if server.kind != "message"]  # Such an arm tests another kind of name.
     if isinstance(key, Type):
         # Each service of a system may declare its own copy of a message.
         for copy in copies_of(resolver, key) if not found else ():
-            found += (server for node in places_of(resolver, copy) for server in _servers_at(resolver, copy, node))
+            found += _own_servers(resolver, copy)
         inherited = (base.type for base in ancestors(resolver, key.declaration) if isinstance(base, Instance))
         for base in (Type(type_) for type_ in inherited if MESSAGE.search(type_.name) and not type_.file.is_library):
-            handlers = (server for node in places_of(resolver, base) for server in _servers_at(resolver, base, node))
+            handlers = _own_servers(resolver, base)
             found += (server._replace(doubt=server.doubt + 1) for server in handlers if server.frame.region.declaration)
     if isinstance(key, Text) and _BUILT_IN_EVENTS.fullmatch(key.value):
         found = [server._replace(doubt=server.doubt + 3.5) for server in found]
     return list({server.frame: server for server in reversed(found)}.values())[::-1]
+
+
+def _own_servers(resolver: Resolver, key: Key) -> list[Server]:
+    return [server for place in places_of(resolver, key) for server in _servers_at(resolver, key, place)]
 
 
 def outermost(node: Node) -> Node:

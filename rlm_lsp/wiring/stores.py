@@ -164,8 +164,9 @@ def _initialisers(resolver: Resolver, record: Declaration) -> dict[Declaration, 
                     found.setdefault(field, []).append(given)
             elif node.kind == "call" and node.callee.text.isupper():
                 # A macro may fill a row in any order, but only a function's field is ever called.
+                functions = [given for given in node.arguments if _names_function(resolver, given)]
                 for field in fields:
-                    found.setdefault(field, []).extend(it for it in node.arguments if _names_function(resolver, it))
+                    found.setdefault(field, []).extend(functions)
     return found
 
 

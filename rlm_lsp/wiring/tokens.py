@@ -151,8 +151,10 @@ class _Evaluation:
         if self._steps < 0 or key in self._open or len(self._open) > MAX_DEPTH:
             return ()
         self._open.add(key)
-        found = self._known[node, frame] = self._evaluate(node, frame)
+        found = self._evaluate(node, frame)
         self._open.discard(key)
+        if self._is_wide:
+            self._known[node, frame] = found
         return found
 
     def _all(self, nodes: Iterable[Node], frame: Frame) -> Tokens:

@@ -32,7 +32,7 @@ from rlm_lsp.wiring.conventions.routes.model import Route
 from rlm_lsp.wiring.conventions.routes.patterns import VERBS, joined, url_of, words_of
 from rlm_lsp.wiring.frames import HOLE, Built, Callback, Frame, Text
 from rlm_lsp.wiring.keys import places_of
-from rlm_lsp.wiring.reading import receiver_of
+from rlm_lsp.wiring.reading import origin_of, receiver_of
 from rlm_lsp.wiring.texts import concatenation, texts_in
 from rlm_lsp.wiring.tokens import enter, entry_of, texts_of, tokens_of
 
@@ -175,7 +175,9 @@ def _as_written(resolver: Resolver, call: Node, frame: Frame, is_by_client: bool
     ]:
         if name := _route_named_in(resolver, given):
             return Request(method, (), name) if is_by_client or verb else None
-        if (is_by_client or verb) and (stated := stated_in_markup(resolver, _origin(resolver, given))):
+        if (is_by_client or verb) and (
+            stated := stated_in_markup(resolver, origin_of(resolver, given, only_local=True))
+        ):
             name = next((text for text in stated if "/" not in text), "")
             return Request(method, () if name else tuple(filter(None, map(url_of, stated))), name)
         if given.kind == "define" or (texts and verb):
@@ -254,21 +256,12 @@ def _parts(text: Node) -> list[Node]:
 def _wrapped_texts(resolver: Resolver, node: Node, frame: Frame) -> list[str]:
     """From within `encodeURI(path)`, or a builder that can't be evaluated."""
     made = [it.frame.region for it in tokens_of(resolver, node, frame) if isinstance(it, Built)] or [
-        _origin(resolver, node)
+        origin_of(resolver, node, only_local=True)
     ]
     given = (argument for call in made for argument in positional(call)[:2])
     return [
         text if "://" in text else HOLE + text for it in given for text in texts_of(resolver, it, frame) if "/" in text
     ]
-
-
-def _origin(resolver: Resolver, node: Node) -> Node:
-    """The call that a local was given, without the `await` or `?` around it."""
-    held = [found.declaration for found in ours_in(resolver, node)] if node.kind == "name" else []
-    node = next((it.value for it in held if it.value and it.kind == "variable" and it.scope.function), node)
-    while node.kind in ("take", "operation") and len(node.children) == 1:
-        node = node.children[0]
-    return node
 
 
 def _base_of(resolver: Resolver, call: Node, frame: Frame) -> str:
